@@ -1,0 +1,18 @@
+import type { Frozen } from './freeze/freeze.ts';
+import type { Evidence } from './verdict/evidence.ts';
+import type { Cache } from './workspace/cache.ts';
+import type { Workspace } from './workspace/workspace.ts';
+
+/** What every gate and judge is given. */
+export interface Context {
+  frozen: Frozen;
+  workspace: Workspace;
+  cache: Cache;
+  /** Says what is happening now, in a few words. */
+  progress(activity: string): void;
+  /** Pass it to every job. It fires when the run, or only this arm, is cancelled. */
+  signal: AbortSignal;
+}
+
+/** A gate or a judge. It returns data and never prints; if it cannot look, it throws `Unverifiable`. */
+export type Stage = (context: Context) => Promise<Evidence>;

@@ -1,0 +1,42 @@
+import { digestOf } from '../digest.ts';
+import { type AppliedPolicy, loadPolicy } from '../policy/load.ts';
+import { type Commits, pinCommits, type Remote } from './commits.ts';
+import { type Contract, completeStatement, readContract, type Statement } from './contract.ts';
+import { type ChangedFile, readDiff } from './diff.ts';
+import { locateClone, viewObjects } from './object-view.ts';
+import type { Repository } from './repository.ts';
+
+/** The change to verify, as its caller knows it. */
+export interface Change extends Statement {
+  /** A clone. With `remote`, an empty bare repository will do. */
+  repo: string;
+  /** Default: the default branch. */
+  base?: string;
+  /** Default: HEAD. */
+  head?: string;
+  remote?: Remote;
+}
+
+/** Everything that a verdict depends on. Nothing after the freeze reads a branch name or the user's checkout. */
+export interface Frozen extends Commits, AppliedPolicy {
+  repo: Repository;
+  files: ChangedFile[];
+  contract: Contract;
+  digest: string;
+}
+
+/** `gitDir` is an unused path that lasts as long as the result is needed. */
+export async function freeze(change: Change, gitDir: string): Promise<Frozen> {
+  const clone = await locateClone(change.repo);
+  const [commits, repo] = await Promise.all([
+    pinCommits(clone.dir, change.base, change.head, change.remote),
+    viewObjects(clone, gitDir),
+  ]);
+  const [files, applied, statement] = await Promise.all([
+    readDiff(repo.dir, commits.base, commits.head),
+    loadPolicy(repo, commits),
+    completeStatement(clone.dir, commits, change),
+  ]);
+  const contract = await readContract(repo, commits, applied.policy, statement);
+  return { ...commits, ...applied, repo, files, contract, digest: digestOf([commits, contract, applied.policy]) };
+}

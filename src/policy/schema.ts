@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { MODES } from '../report/schema.ts';
+
+const text = z.string().trim().min(1);
+const filePath = text.transform((path) => path.replace(/^\.?\//, ''));
+
+/** One value stands for a list of one. */
+function list<Item extends z.ZodType>(item: Item, fallback: z.output<Item>[] = []) {
+  return z.union([z.array(item), item.transform((one) => [one])]).default(fallback);
+}
+
+const commandSettings = z.strictObject({
+  run: text.optional().describe('A shell command, run from the root. Default: detected'),
+  timeout: z.number().positive().max(21_600).default(900).describe('Seconds'),
+  junit: list(text).describe('JUnit XML files that the command writes'),
+});
+
+const command = z
+  .union([commandSettings, text.transform((run) => commandSettings.parse({ run })), z.literal(false)])
+  .prefault({});
+
+const SENSITIVE = ['*auth*', '*secur*', '*crypt*', '*permission*', '*payment*', '*billing*', '*migrat*', '.github/'];
+
+/** The one place that holds every key of the policy file and its default. */
+export const policySchema = z.strictObject({
+  commands: z
+    .strictObject({ install: command, build: command, typecheck: command, lint: command, test: command })
+    .prefault({})
+    .describe('Detected from the base unless given. `false` turns one off'),
+  sandbox: z
+    .strictObject({
+      network: z.boolean().default(false).describe('Let the commands reach the network'),
+      setup: text.optional().describe('Starts fresh services before each test run, in the same shell'),
+      env: list(z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')).describe(
+        'Variables to pass in, if the operator also lists them',
+      ),
+    })
+    .prefault({}),
+  pair: z
+    .strictObject({
+      mode: z.enum(MODES).default('gated'),
+      always: z.boolean().default(false).describe('Treat every change to code as risky'),
+      sensitive: list(text, SENSITIVE).describe('Paths whose change is a risk'),
+      large: z.number().int().positive().default(400).describe('Changed lines of code from which a change is a risk'),
+    })
+    .prefault({}),
+  protect: list(text).describe('Paths that must not change'),
+  require: list(text).describe('Paths that must exist on the head'),
+  specs: list(text).describe('Files of the base that join the contract'),
+  report: filePath.optional().describe("The author's report, which joins the contract"),
+});
+
+export type Policy = z.output<typeof policySchema>;

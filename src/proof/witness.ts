@@ -1,0 +1,42 @@
+import type { Witness } from '../report/schema.ts';
+import type { Outcome } from '../sandbox/sandbox.ts';
+import type { Tree } from '../workspace/tree.ts';
+
+/** `unrunnable`: it failed, but not by an assertion, as after a typo or a missing import. */
+export type Standing = 'holds' | 'fails' | 'unrunnable';
+
+export interface WitnessRun {
+  standing: Standing;
+  output: string;
+}
+
+/** How the common test tools of JavaScript, Python, Java, Go and Rust report a failed assertion. */
+const FAILED_ASSERTION = /Assertion(Failed)?Error|ERR_ASSERTION|\bexpect\(.*\)\.|^--- FAIL: |assertion .*failed/m;
+
+export function standingOf({ exitCode, timedOut, output }: Outcome): Standing {
+  if (exitCode === 0) return 'holds';
+  return timedOut || FAILED_ASSERTION.test(output) ? 'fails' : 'unrunnable';
+}
+
+export async function runWitness(tree: Tree, witness: Witness, signal?: AbortSignal): Promise<WitnessRun> {
+  const { files, command, timeout } = witness;
+  const result = await tree.run({ files, command, timeoutMs: timeout * 1000, services: true, signal });
+  return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output: result.output };
+}
+
+/** Rule 3: the witness fails on this tree twice, each time in a fresh copy. Otherwise, the run that did not. */
+export async function failTwice(tree: Tree, witness: Witness, signal?: AbortSignal): Promise<WitnessRun> {
+  const first = await runWitness(tree, witness, signal);
+  return first.standing === 'fails' ? runWitness(tree, witness, signal) : first;
+}
+
+/** A regression is proven when its witness holds on the base and fails on the head twice. */
+export async function provesRegression(
+  base: Tree,
+  head: Tree,
+  witness: Witness,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const [before, after] = await Promise.all([runWitness(base, witness, signal), failTwice(head, witness, signal)]);
+  return before.standing === 'holds' && after.standing === 'fails';
+}

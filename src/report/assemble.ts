@@ -1,0 +1,47 @@
+import { countLines } from '../freeze/diff.ts';
+import type { Frozen } from '../freeze/freeze.ts';
+import { product } from '../product.ts';
+import type { PairArm, Part } from '../verdict/arm.ts';
+import { measure } from '../verdict/lift.ts';
+import { mergeFindings, verdictOf } from '../verdict/merge.ts';
+import type { Mode, Report } from './schema.ts';
+
+export type Subject = Pick<Report, 'frozen' | 'files'>;
+
+export function subjectOf({ base, head, tip, digest, contract, policySource, files }: Frozen): Subject {
+  return {
+    frozen: { base, head, tip, digest, title: contract.title, policy: policySource },
+    files: files.map((file) => ({
+      path: file.path,
+      status: file.status,
+      added: countLines(file, 'added'),
+      removed: countLines(file, 'removed'),
+    })),
+  };
+}
+
+export function assemble(subject: Subject, mode: Mode, soloParts: Part[], soloWallMs: number, arm: PairArm): Report {
+  const ran = 'parts' in arm;
+  const parts = [...soloParts, ...(ran ? arm.parts : [])];
+  const findings = mergeFindings(parts.flatMap((part) => part.findings));
+  const verdict = verdictOf(findings);
+  const solo = { verdict: verdictOf(soloParts.flatMap((part) => part.findings)), wallMs: soloWallMs };
+  const pair = ran
+    ? { ran, reasons: arm.reasons, skippedBecause: null, verdict, wallMs: arm.wallMs }
+    : { ran, reasons: arm.reasons, skippedBecause: arm.skippedBecause, verdict: null, wallMs: null };
+  return {
+    schemaVersion: 1,
+    productVersion: product().version,
+    verdict,
+    mode,
+    ...subject,
+    disclosures: parts.flatMap((part) => part.disclosures),
+    checks: parts.flatMap((part) => part.checks),
+    findings,
+    notes: [...new Set(parts.flatMap((part) => part.notes))],
+    solo,
+    pair,
+    ...measure({ solo, pair, findings }),
+    reused: false,
+  };
+}

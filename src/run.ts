@@ -1,0 +1,67 @@
+import { setMaxListeners } from 'node:events';
+import path from 'node:path';
+import { digestOf } from './digest.ts';
+import type { Frozen } from './freeze/freeze.ts';
+import { product } from './product.ts';
+import { openBubblewrap } from './sandbox/bubblewrap.ts';
+import { unconfined } from './sandbox/unconfined.ts';
+import { type Cache, openCache } from './workspace/cache.ts';
+import type { Operator } from './workspace/operator.ts';
+import { openScratch, type Scratch } from './workspace/scratch.ts';
+import { openWorkspace, type Workspace } from './workspace/workspace.ts';
+
+export interface RunOptions {
+  operator: Operator;
+  /** Told what is happening now. The text may hold names from the change. */
+  progress?(activity: string): void;
+  /** Ends every process and removes the scratch folders; the run then rejects. */
+  signal?: AbortSignal;
+}
+
+/** What `verify` and `replay` both hold for the length of one run. */
+export interface Run {
+  operator: Operator;
+  /** The user's clone, which the sandbox must not show. */
+  clone: string;
+  cache: Cache;
+  scratch: Scratch;
+  progress(activity: string): void;
+  signal: AbortSignal;
+}
+
+/** However `work` ends, it leaves no process and no scratch folder. */
+export async function withRun<Result>(
+  clone: string,
+  options: RunOptions,
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const { operator, progress = () => {} } = options;
+  const scratch = await openScratch(path.join(operator.cacheDir, 'scratch'));
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  try {
+    return await work({ operator, clone, cache: openCache(operator.cacheDir), scratch, progress, signal });
+  } finally {
+    over.abort();
+    await scratch.close();
+  }
+}
+
+/** All that a result depends on besides the change: this build, this machine's tools and what the operator allows. */
+export function environmentOf({ sandbox, variables, toolCaches }: Operator, policy: Frozen['policy']): string {
+  return digestOf([product().build, process.version, process.env.PATH, sandbox, variables, toolCaches, policy.sandbox]);
+}
+
+/** Throws `Unverifiable` where there is no working sandbox. */
+export async function workspaceFor(
+  run: Run,
+  { repo, tip, policy }: Pick<Frozen, 'repo' | 'tip' | 'policy'>,
+): Promise<Workspace> {
+  const { operator, scratch } = run;
+  const hidden = [path.resolve(run.clone), operator.cacheDir];
+  const sandbox = operator.sandbox
+    ? await openBubblewrap({ toolCaches: operator.toolCaches, hidden }, scratch.make)
+    : unconfined;
+  return openWorkspace({ ...run, repo, tip, policy, sandbox, environment: environmentOf(operator, policy) });
+}

@@ -1,0 +1,68 @@
+import type { Duplex } from 'node:stream';
+import { execa } from 'execa';
+import { cappedOutput } from './capped-output.ts';
+import type { Outcome, Task } from './sandbox.ts';
+
+/** Node hands a child sockets, on which `> /dev/stdout` fails. A named pipe behaves as programs expect. */
+const THROUGH_A_PIPE = 'mkfifo output && { cat output 3<&- & exec "$@" >output 2>&1; }';
+
+const LINGER_MS = 2000;
+
+function killGroup(pid: number | undefined): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The group has already ended.
+  }
+}
+
+/** Runs a program from `scratch` in a process group of its own, with only `env`, under the task's limits. */
+export async function supervise(
+  argv: string[],
+  scratch: string,
+  env: Record<string, string>,
+  task: Task,
+): Promise<Outcome> {
+  task.signal?.throwIfAborted();
+  const started = performance.now();
+  const child = execa(
+    '/bin/sh',
+    ['-c', THROUGH_A_PIPE, 'sh', ...(task.background ? ['nice', '-n', '19'] : []), ...argv],
+    {
+      cwd: scratch,
+      env,
+      extendEnv: false,
+      stdio: ['ignore', 'pipe', 'pipe', task.connect ? 'pipe' : 'ignore'],
+      encoding: 'buffer',
+      buffer: false,
+      detached: true,
+      reject: false,
+    },
+  );
+  const output = cappedOutput();
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', output.add);
+  if (task.connect) {
+    const channel = child.stdio[3] as Duplex;
+    // Writing to a program that has died is no fault of ours; its outcome tells the story.
+    task.connect(channel.on('error', () => channel.destroy()));
+  }
+
+  let timedOut = false;
+  const kill = (): void => killGroup(child.pid);
+  const timer = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, task.timeoutMs);
+  task.signal?.addEventListener('abort', kill);
+  const exited = new Promise<number | null>((resolve) => child.once('exit', resolve).once('error', () => resolve(127)));
+  const status = await exited;
+  clearTimeout(timer);
+  // Outside the sandbox, what the command left running would hold its output open.
+  const lingering = setTimeout(kill, LINGER_MS);
+  await child;
+  clearTimeout(lingering);
+  task.signal?.removeEventListener('abort', kill);
+  task.signal?.throwIfAborted();
+  const exitCode = timedOut ? undefined : (status ?? 137);
+  return { exitCode, timedOut, output: output.text(), wallMs: Math.round(performance.now() - started) };
+}

@@ -1,0 +1,95 @@
+import { failureOf, runArms } from './arms.ts';
+import { WrongCall } from './errors.ts';
+import { type Change, type Frozen, freeze } from './freeze/freeze.ts';
+import { policyGate } from './gates/policy.ts';
+import { assemble, type Subject, subjectOf } from './report/assemble.ts';
+import type { Mode, Report } from './report/schema.ts';
+import { environmentOf, type Run, type RunOptions, withRun, workspaceFor } from './run.ts';
+import { attribute } from './verdict/arm.ts';
+import type { Evidence } from './verdict/evidence.ts';
+import { compareRuns } from './verdict/lift.ts';
+import { openCache } from './workspace/cache.ts';
+
+export interface VerifyOptions extends RunOptions {
+  /** Default: the policy's. */
+  mode?: Mode;
+}
+
+/** The report of a run that ended before any judge could start. */
+function cutShort(subject: Subject, mode: Mode, evidence: Evidence[], wallMs: number, skippedBecause: string): Report {
+  const parts = evidence.map((part) => attribute(part, 'gate'));
+  return assemble(subject, mode, parts, wallMs, { reasons: [], skippedBecause });
+}
+
+async function judge(run: Run, frozen: Frozen, mode: Mode, elapsed: () => number): Promise<Report> {
+  const subject = subjectOf(frozen);
+  const policy = policyGate(frozen);
+  if (frozen.policyProblem?.side === 'tip' || frozen.policySource === 'repaired') {
+    return cutShort(subject, mode, [policy], elapsed(), "the base's policy is broken");
+  }
+  try {
+    const workspace = await workspaceFor(run, frozen);
+    const { solo, soloWallMs, pair } = await runArms({ ...run, frozen, workspace }, mode, elapsed);
+    return assemble(subject, mode, [attribute(policy, 'gate'), ...solo], soloWallMs, pair);
+  } catch (error) {
+    run.signal.throwIfAborted();
+    return cutShort(subject, mode, [policy, failureOf('sandbox', error)], elapsed(), 'nothing could run');
+  }
+}
+
+/** Rule 8: the same question gets the same answer. BLOCKED is no answer, so it is asked again. */
+async function judgeOnce(run: Run, frozen: Frozen, mode: Mode, elapsed: () => number): Promise<Report> {
+  const key = [frozen.digest, mode, environmentOf(run.operator, frozen.policy)];
+  const known = await run.cache.get<Report>('reports', key);
+  if (known) return { ...known, reused: true };
+  const report = await judge(run, frozen, mode, elapsed);
+  if (report.verdict !== 'BLOCKED') await run.cache.set('reports', key, report);
+  return report;
+}
+
+/** Two cold runs, each with an empty cache of its own, and each charged for the one freeze. */
+async function compare(run: Run, frozen: Frozen, freezeMs: number): Promise<Report> {
+  async function coldRun(mode: Mode): Promise<Report> {
+    run.progress(`comparing: the ${mode} run`);
+    const elapsed = stopwatch();
+    return judge({ ...run, cache: openCache(await run.scratch.make()) }, frozen, mode, () => freezeMs + elapsed());
+  }
+  return compareRuns(await coldRun('solo'), await coldRun('gated'));
+}
+
+function stopwatch(): () => number {
+  const started = performance.now();
+  return () => Math.round(performance.now() - started);
+}
+
+/** Verifies one change. It rejects only for a `WrongCall` or when cancelled; every other failure is a BLOCKED report. */
+export function verify(change: Change, options: VerifyOptions): Promise<Report> {
+  return withRun(change.repo, options, async (run) => {
+    const elapsed = stopwatch();
+    run.progress('freezing the change');
+    let frozen: Frozen;
+    try {
+      frozen = await freeze(change, await run.scratch.make());
+    } catch (error) {
+      if (error instanceof WrongCall) throw error;
+      run.signal.throwIfAborted();
+      const unfrozen = {
+        base: '',
+        head: change.head ?? '',
+        tip: '',
+        digest: '',
+        title: change.title ?? '',
+        policy: 'defaults',
+      } as const;
+      return cutShort(
+        { frozen: unfrozen, files: [] },
+        options.mode ?? 'gated',
+        [failureOf('freeze', error)],
+        elapsed(),
+        'nothing could run',
+      );
+    }
+    const mode = options.mode ?? frozen.policy.pair.mode;
+    return mode === 'compare' ? compare(run, frozen, elapsed()) : judgeOnce(run, frozen, mode, elapsed);
+  });
+}

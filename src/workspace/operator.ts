@@ -1,0 +1,10 @@
+/** What whoever runs Pair Verify allows. No file of a repository can change it. */
+export interface Operator {
+  cacheDir: string;
+  /** False only for a local `--no-sandbox`. */
+  sandbox: boolean;
+  /** Variables that a policy may ask for, with their values. */
+  variables: Record<string, string>;
+  /** Host folders to show read-only in the sandbox, such as a browser cache. */
+  toolCaches: string[];
+}
