@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { replayCommand } from './cli/replay.ts';
+import { setupCommand } from './cli/setup.ts';
 import { verifyCommand } from './cli/verify.ts';
 import { Unverifiable, WrongCall } from './errors.ts';
 import { product } from './product.ts';
@@ -16,6 +17,7 @@ const program = new Command('pair-verify')
   .exitOverride();
 verifyCommand(program, interrupted.signal);
 replayCommand(program, interrupted.signal);
+setupCommand(program);
 
 function exitCodeAfter(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
