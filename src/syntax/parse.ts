@@ -26,13 +26,25 @@ function isNode(value: unknown): value is Node {
   return typeof (value as Node | null)?.type === 'string';
 }
 
-/** Visits every node, parents first. `ancestors` ends with the parent. Returning false skips the children. */
-export function walk(node: Node, visit: (node: Node, ancestors: Node[]) => unknown, ancestors: Node[] = []): void {
-  if (visit(node, ancestors) === false) return;
-  ancestors.push(node);
+function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
   for (const [field, value] of Object.entries(node)) {
     if (field === 'comments' || field.endsWith('Comments')) continue;
-    for (const child of Array.isArray(value) ? value : [value]) if (isNode(child)) walk(child, visit, ancestors);
+    for (const child of Array.isArray(value) ? value : [value]) if (isNode(child)) children.push(child);
   }
-  ancestors.pop();
+  return children;
+}
+
+/** Visits every node, parents first. `ancestors` ends with the parent. Returning false skips the children. */
+export function walk(node: Node, visit: (node: Node, ancestors: Node[]) => unknown, ancestors: Node[] = []): void {
+  // A long chain of calls parses in a loop but nests as a tree, so recursion could overflow. Null ends a parent.
+  const pending: (Node | null)[] = [node];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (next === null) ancestors.pop();
+    else if (visit(next, ancestors) !== false) {
+      ancestors.push(next);
+      pending.push(null);
+      for (const child of childrenOf(next).reverse()) pending.push(child);
+    }
+  }
 }
