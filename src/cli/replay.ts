@@ -3,10 +3,12 @@ import * as z from 'zod';
 import { messageOf, WrongCall } from '../errors.ts';
 import type { Standing } from '../proof/witness.ts';
 import { replay } from '../replay.ts';
+import { printable } from '../report/plain-text.ts';
 import { type Report, reportSchema } from '../report/schema.ts';
 import { excerpt } from '../sandbox/capped-output.ts';
 import { readInput } from './files.ts';
 import { type OperatorFlags, operatorFrom, withOperatorFlags } from './operator-flags.ts';
+import { showProgress } from './progress.ts';
 
 const ENDINGS: Record<Standing, [number, string]> = {
   holds: [0, 'The witness holds: the behaviour is right.'],
@@ -20,7 +22,7 @@ async function readReport(file: string): Promise<Report> {
     return reportSchema.parse(JSON.parse(text));
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new WrongCall(`${file} is not a report from \`pair-verify verify --json\`:\n${cause}`);
+    throw new WrongCall(`${file} is not a report from \`pair-verify verify --json\`:\n${printable(cause)}`);
   }
 }
 
@@ -36,12 +38,12 @@ export function replayCommand(program: Command, signal: AbortSignal): void {
     .option('--ref <ref>', 'the commit to run it on', 'HEAD');
   withOperatorFlags(command).action(
     async (file: string, id: string, flags: OperatorFlags & { repo: string; ref: string }) => {
-      const { standing, output } = await replay(await readReport(file), id, flags.repo, flags.ref, {
-        operator: operatorFrom(flags),
-        signal,
-      });
+      const report = await readReport(file);
+      const progress = showProgress(process.stderr);
+      const options = { operator: operatorFrom(flags), signal, progress: progress.update };
+      const { standing, output } = await replay(report, id, flags.repo, flags.ref, options).finally(progress.stop);
       const [exitCode, sentence] = ENDINGS[standing];
-      if (standing !== 'holds') console.log(`${excerpt(output)}\n`);
+      if (standing !== 'holds') console.log(`${printable(excerpt(output))}\n`);
       console.log(sentence);
       process.exitCode = exitCode;
     },

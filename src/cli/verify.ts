@@ -1,15 +1,18 @@
 import fs from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { MODES, type Mode, type Report, type Verdict } from '../report/schema.ts';
+import { renderJson } from '../report/json.ts';
+import { renderMarkdown } from '../report/markdown.ts';
+import { MODES, type Mode, type Verdict } from '../report/schema.ts';
+import { renderTerminal } from '../report/terminal.ts';
 import { verify } from '../verify.ts';
 import { checkWritable, readInput } from './files.ts';
 import { type OperatorFlags, operatorFrom, withOperatorFlags } from './operator-flags.ts';
+import { showProgress, wantsColour } from './progress.ts';
+import { uncommittedNotice } from './uncommitted.ts';
 
 const EXIT_CODES: Record<Verdict, number> = { PASS: 0, PASS_WITH_ISSUES: 0, NEEDS_WORK: 1, BLOCKED: 2 };
 
-const RENDERERS = {
-  json: (report: Report): string => `${JSON.stringify(report, null, 2)}\n`,
-};
+const RENDERERS = { json: renderJson, markdown: renderMarkdown };
 
 interface Flags extends OperatorFlags, Partial<Record<keyof typeof RENDERERS, string>> {
   repo: string;
@@ -28,12 +31,19 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
   await Promise.all(outputs.map(({ file }) => checkWritable(file)));
   const { repo, base, head, title, bodyFile, mode } = flags;
   const description = bodyFile === undefined ? undefined : await readInput(bodyFile);
+  const progress = showProgress(process.stderr);
   const report = await verify(
     { repo, base, head, title, description },
-    { operator: operatorFrom(flags), mode, signal },
-  );
+    { operator: operatorFrom(flags), mode, signal, progress: progress.update },
+  ).finally(progress.stop);
   await Promise.all(outputs.map(({ file, render }) => fs.writeFile(file, render(report))));
-  console.log([report.verdict, ...report.findings.map((finding) => finding.message)].join('\n'));
+  const colour = wantsColour(process.stdout);
+  process.stdout.write(
+    renderTerminal(report, { colour, reportFile: flags.json, repo: repo === '.' ? undefined : repo }),
+  );
+  const ours = [...outputs.map(({ file }) => file), ...(bodyFile ? [bodyFile] : [])];
+  const notice = await uncommittedNotice(repo, report.frozen.head, ours);
+  if (notice) process.stdout.write(`\n${notice}\n`);
   process.exitCode = EXIT_CODES[report.verdict];
 }
 
@@ -48,6 +58,7 @@ export function verifyCommand(program: Command, signal: AbortSignal): void {
     .option('--body-file <file>', 'its description; - for standard input')
     .addOption(new Option('--mode <mode>', "when the pair runs (default: the policy's, or gated)").choices(MODES))
     .option('--json <file>', 'write the report as JSON')
+    .option('--markdown <file>', 'write the report as Markdown')
     .option('--no-sandbox', "run the repository's own commands unconfined, and no probes; for code that you trust");
   withOperatorFlags(command).action((flags: Flags) => run(flags, signal));
 }

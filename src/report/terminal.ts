@@ -1,0 +1,82 @@
+import picocolors from 'picocolors';
+import { quote } from 'shell-quote';
+import { excerpt } from '../sandbox/capped-output.ts';
+import { clip, indent, oneLine, visible, withoutCommands } from './plain-text.ts';
+import type { Check, Finding, Report } from './schema.ts';
+import * as say from './wording.ts';
+
+export interface TerminalOptions {
+  colour?: boolean;
+  /** Where the JSON report was written, for the replay command. */
+  reportFile?: string;
+  /** The clone, for the replay command, unless it is the current folder. */
+  repo?: string;
+}
+
+type Paint = ReturnType<typeof picocolors.createColors>;
+
+const VERDICT_COLOURS = { PASS: 'green', PASS_WITH_ISSUES: 'green', NEEDS_WORK: 'red', BLOCKED: 'yellow' } as const;
+const STATUS_COLOURS = { passed: 'green', failed: 'red', errored: 'yellow', skipped: 'dim' } as const;
+const LISTED = 20;
+const TEXT_LENGTH = 1000;
+const OUTPUT_LINES = 15;
+
+function line(text: string): string {
+  return oneLine(clip(text, TEXT_LENGTH));
+}
+
+function listed<Item>(items: Item[], render: (item: Item) => string): string[] {
+  const more = items.length > LISTED ? [`  and ${items.length - LISTED} more in the JSON report`] : [];
+  return [...items.slice(0, LISTED).map(render), ...more];
+}
+
+function replayLine(finding: Finding, report: Report, { reportFile, repo }: TerminalOptions): string {
+  const call = say.replayCall(quote([reportFile ?? 'report.json']), finding, report.frozen.head);
+  const whole = repo ? `${call} --repo ${quote([repo])}` : call;
+  return reportFile ? `Replay: ${whole}` : `Replay: verify with --json report.json, then run ${whole}`;
+}
+
+function findingText(finding: Finding, report: Report, options: TerminalOptions, paint: Paint): string {
+  const sign = finding.unverified ? paint.yellow('!') : finding.binding ? paint.red('✗') : paint.cyan('•');
+  const labels = [finding.rule, say.placeOf(finding), finding.source, `id ${finding.id}`].filter(Boolean).join(' · ');
+  const { sentence, paste } = say.splitRemedy(finding.remedy);
+  const output = say.decides(finding) ? visible(excerpt(finding.output ?? '')) : '';
+  const body = [
+    paint.dim(line(labels)),
+    visible(say.comparison(finding.witness, TEXT_LENGTH)),
+    output && indent(output.split('\n').slice(-OUTPUT_LINES).join('\n'), paint.dim('│ ')),
+    sentence && `What to do: ${line(sentence)}`,
+    paste && indent(visible(paste), '  '),
+    finding.witness && oneLine(replayLine(finding, report, options)),
+  ];
+  return `${sign} ${paint.bold(line(finding.message))}\n${indent(body.filter(Boolean).join('\n'), '  ')}`;
+}
+
+function checkLines(checks: Check[], paint: Paint): string[] {
+  const statusWidth = Math.max(...checks.map(({ status }) => say.statusWord(status).length));
+  const idWidth = Math.max(...checks.map(({ id }) => id.length));
+  return checks.map(({ id, status, reason }) => {
+    const word = paint[STATUS_COLOURS[status]](say.statusWord(status).padEnd(statusWidth));
+    return `  ${word}  ${line(id).padEnd(idWidth)}  ${line(reason)}`;
+  });
+}
+
+/** The report for a terminal or a CI log. Nothing in it moves the cursor or gives the runner a command. */
+export function renderTerminal(report: Report, options: TerminalOptions = {}): string {
+  const paint = picocolors.createColors(options.colour ?? false);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [[paint.bold(title), ...lines].join('\n')] : [];
+  const sentences = (texts: string[]): string[] => listed(texts, (text) => `  - ${line(text)}`);
+  const findings = (some: Finding[]): string[] => listed(some, (one) => findingText(one, report, options, paint));
+  const headline = paint.bold(paint[VERDICT_COLOURS[report.verdict]](say.headline(report.verdict)));
+  const blocks = [
+    `${headline}\n${say.tally(report.checks)}.${report.verdict === 'BLOCKED' ? ` ${say.BLOCKED_MEANING}` : ''}`,
+    ...section('For a reviewer to accept', sentences(report.disclosures.map(({ message }) => message))),
+    ...findings(report.findings.filter(say.decides)),
+    ...section('Advice', findings(report.findings.filter((finding) => !say.decides(finding)))),
+    ...section('Checks', checkLines(report.checks, paint)),
+    ...section('Not examined', sentences(report.notes)),
+    `${oneLine(say.measures(report))}\n${paint.dim(say.provenance(report, line))}`,
+  ];
+  return `${withoutCommands(blocks.join('\n\n'))}\n`;
+}

@@ -1,0 +1,105 @@
+import { clip } from './plain-text.ts';
+import type { Check, Finding, Report, Verdict, Witness } from './schema.ts';
+
+const MEANINGS: Record<Verdict, string> = {
+  PASS: 'no fault found',
+  PASS_WITH_ISSUES: 'advice only',
+  NEEDS_WORK: 'a fault was reproduced',
+  BLOCKED: 'could not verify',
+};
+
+const POLICIES: Record<Report['frozen']['policy'], string> = {
+  defaults: 'the defaults, since the base branch has no policy file',
+  base: "the base branch's",
+  repaired: "the defaults, since the change only repairs the base branch's broken file",
+};
+
+export const BLOCKED_MEANING = 'Pair Verify could not finish checking this commit. That is no judgement of the code.';
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function headline(verdict: Verdict): string {
+  return `${verdict}: ${MEANINGS[verdict]}`;
+}
+
+export function seconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+export function shortId(commit: string): string {
+  return commit.slice(0, 12);
+}
+
+/** "2 of 14 checks failed, 1 skipped". What was skipped or could not run is never counted as passed. */
+export function tally(checks: Check[]): string {
+  const count = (status: Check['status']): number => checks.filter((check) => check.status === status).length;
+  const lead = count('failed') > 0 ? 'failed' : 'passed';
+  return [
+    `${count(lead)} of ${counted(checks.length, 'check')} ${lead}`,
+    ...(count('errored') > 0 ? [`${count('errored')} could not run`] : []),
+    ...(count('skipped') > 0 ? [`${count('skipped')} skipped`] : []),
+  ].join(', ');
+}
+
+export function statusWord(status: Check['status']): string {
+  return status === 'errored' ? 'could not run' : status;
+}
+
+/** Findings that fail the check, whether as a fault or as a reason why nothing could be said. */
+export function decides(finding: Finding): boolean {
+  return finding.binding || finding.unverified;
+}
+
+export function placeOf({ path, line }: Finding): string {
+  return path && line ? `${path}:${line}` : path;
+}
+
+/** The input and both results, one under the other. Empty for a witness that is only a test. */
+export function comparison(witness: Witness | undefined, length: number): string {
+  const rows = (['input', 'base', 'head'] as const).flatMap((label) => {
+    const value = witness?.[label];
+    return value === undefined ? [] : `${label.padEnd(7)}${clip(value, length).replaceAll('\n', '\n       ')}`;
+  });
+  return rows.join('\n');
+}
+
+/** A remedy's first line is a sentence. The rest is a command or policy to paste. */
+export function splitRemedy(remedy = ''): { sentence: string; paste: string } {
+  const [sentence = '', ...paste] = remedy.split('\n');
+  return { sentence, paste: paste.join('\n') };
+}
+
+export function replayCall(reportFile: string, finding: Finding, head: string): string {
+  return `pair-verify replay ${reportFile} ${finding.id} --ref ${shortId(head)}`;
+}
+
+function liftWord({ lifted, external, recallOnly }: Report['lift']): string {
+  if (lifted) return external ? 'yes (external)' : 'yes (internal)';
+  return recallOnly ? 'no (recall only)' : 'no';
+}
+
+/** Solo, pair, lift and wall ratio. */
+export function measures({ solo, pair, lift, wallRatio, arms }: Report): string {
+  const pairResult = pair.ran
+    ? `${pair.verdict} in ${seconds(pair.wallMs ?? 0)}`
+    : `did not run (${pair.skippedBecause})`;
+  return [
+    `Solo: ${solo.verdict} in ${seconds(solo.wallMs)}`,
+    `Pair: ${pairResult}`,
+    `Lift: ${liftWord(lift)}`,
+    `Wall ratio: ${wallRatio === null ? 'none' : `${wallRatio.toFixed(2)} (${arms} arms)`}`,
+  ].join(' · ');
+}
+
+/** Which commit was checked, against what, and by which policy. `mark` formats a commit id. */
+export function provenance({ frozen, files, reused }: Report, mark: (commit: string) => string): string {
+  if (!frozen.base) return `${frozen.head ? `Commit ${mark(frozen.head)}` : 'The change'} could not be read.`;
+  const [head, base, tip] = [frozen.head, frozen.base, frozen.tip].map((commit) => mark(shortId(commit)));
+  return [
+    `Commit ${head} against ${base}, ${counted(files.length, 'changed file')}.`,
+    `Policy: ${POLICIES[frozen.policy]} at ${tip}.`,
+    ...(reused ? ['The result and its timings come from an earlier run on the same input.'] : []),
+  ].join(' ');
+}
