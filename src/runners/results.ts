@@ -8,7 +8,10 @@ export interface TestResult {
   kind: 'test' | 'file' | 'step';
   /** From the repository's root. Empty where the runner does not say. */
   file: string;
-  /** Its suites and title joined by ` > `; for a file, empty; for a step, the command. Unique within a file and run. */
+  /**
+   * Its suites and title joined by ` > `; for a file, empty; for a step, the command, after `folder: ` in a workspace.
+   * Unique within a file and run.
+   */
   name: string;
   /** `skipped` also covers todo, pending and filtered-out tests. */
   status: 'passed' | 'failed' | 'skipped';
@@ -24,6 +27,8 @@ export interface TestRun extends Outcome {
   /** The frameworks or formats that were recognised, even if they then ran no test. Empty: only the exit code speaks. */
   runners: string[];
   tests: TestResult[];
+  /** After a timeout, the test files that were still running. */
+  unfinished?: string[];
 }
 
 /** The same test has the same key on the base and on the head. */

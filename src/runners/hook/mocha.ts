@@ -1,0 +1,127 @@
+import type { EventEmitter } from 'node:events';
+import { claim, isClaimed } from './claim.ts';
+import { describeError, isWanted, record, recordFileFailure, recordProgress, recordTest } from './record.ts';
+
+interface Runnable {
+  type?: string;
+  title: string;
+  file?: string;
+  parent?: Runnable;
+  root?: boolean;
+  ctx?: { currentTest?: Runnable };
+  titlePath(): string[];
+  retriedTest?(): Runnable | undefined;
+}
+
+interface Suite extends Runnable {
+  suites: Suite[];
+  tests: Runnable[];
+  bail(on: boolean): void;
+}
+
+interface Mocha {
+  files: string[];
+  suite: Suite;
+  options: { bail?: boolean };
+  loadFiles(done?: () => void): void;
+  loadFilesAsync?(...args: unknown[]): Promise<void>;
+  run(done?: (failures: number) => void): EventEmitter;
+}
+
+/** The first instance to load or run is the repository's run. Later ones belong to its tests. */
+let ours: Mocha | undefined;
+let unloadable = 0;
+
+function isOurs(mocha: Mocha): boolean {
+  if (isClaimed()) return mocha === ours;
+  claim('mocha');
+  ours = mocha;
+  mocha.files = mocha.files.filter(isWanted);
+  return true;
+}
+
+function allSuites(suite: Suite): Suite[] {
+  return [suite, ...suite.suites.flatMap(allSuites)];
+}
+
+function failToLoad(file: string, error: unknown): void {
+  unloadable += 1;
+  console.error(error);
+  recordFileFailure(file, describeError(error));
+}
+
+function listen(runner: EventEmitter, declared: Runnable[]): void {
+  const unreported = new Set(declared);
+  const report = (test: Runnable, status: 'passed' | 'failed' | 'skipped', message?: string): void => {
+    unreported.delete(test.retriedTest?.() ?? test);
+    recordTest(test.file, test.titlePath(), status, { message });
+  };
+  runner.on('test', (test: Runnable) => test.file && recordProgress('begin', test.file));
+  runner.on('test end', (test: Runnable) => test.file && recordProgress('end', test.file));
+  runner.on('pass', (test: Runnable) => report(test, 'passed'));
+  runner.on('pending', (test: Runnable) => report(test, 'skipped'));
+  runner.on('fail', (failed: Runnable, error: unknown) => {
+    if (failed.type === 'test') return report(failed, 'failed', describeError(error));
+    const file = failed.ctx?.currentTest?.file ?? failed.file ?? failed.parent?.file;
+    recordFileFailure(file, `${failed.title}\n${describeError(error)}`);
+  });
+  // Mocha says nothing of tests that `.only`, `--grep` or a failed hook left out.
+  runner.prependOnceListener('end', () => {
+    for (const test of unreported) report(test, 'skipped');
+  });
+}
+
+/** Mocha stops at the first file that does not load, so here each is loaded alone. */
+function loadSeparately(prototype: Mocha): void {
+  const { loadFiles, loadFilesAsync } = prototype;
+  prototype.loadFiles = function (this: Mocha, done): void {
+    if (!isOurs(this)) return loadFiles.call(this, done);
+    const { files } = this;
+    for (const file of files) {
+      this.files = [file];
+      try {
+        loadFiles.call(this);
+      } catch (error) {
+        failToLoad(file, error);
+      }
+    }
+    this.files = files;
+    done?.();
+  };
+  if (!loadFilesAsync) return;
+  prototype.loadFilesAsync = async function (this: Mocha, ...args): Promise<void> {
+    const files = isOurs(this) ? this.files : [];
+    if (files.length === 0) return loadFilesAsync.apply(this, args);
+    for (const file of files) {
+      this.files = [file];
+      recordProgress('begin', file);
+      await loadFilesAsync.apply(this, args).catch((error) => failToLoad(file, error));
+      recordProgress('end', file);
+    }
+    this.files = files;
+  };
+}
+
+export function adaptMocha({ prototype }: { prototype: Mocha }): void {
+  const { run } = prototype;
+  loadSeparately(prototype);
+  prototype.run = function (this: Mocha, done): EventEmitter {
+    if (!isOurs(this)) return run.call(this, done);
+    const prepare = (): Runnable[] => {
+      const suites = allSuites(this.suite);
+      for (const suite of suites) suite.bail(false);
+      return suites.flatMap((suite) => suite.tests);
+    };
+    this.options.bail = false;
+    const declared = prepare();
+    const runner = run.call(this, (failures) => done?.(failures + unloadable));
+    // Older versions load the files only now.
+    listen(runner, declared.length > 0 ? declared : prepare());
+    return runner;
+  };
+}
+
+/** Mocha may end before it loads a file, as when it finds none. */
+export function announceMocha(): void {
+  record({ type: 'runner', runner: 'mocha' });
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { addFlags, dropFlags, hasFlag } from './arguments.ts';
+import { claim } from './claim.ts';
+import { describeError, isWanted, kit, narrowed, recordFileFailure, recordProgress } from './record.ts';
+import { isOver, recordVitestFile, type Task } from './vitest-tasks.ts';
+
+interface Reporter {
+  onInit?(vitest: Vitest): unknown;
+}
+type ReporterClass = new (options: unknown) => Reporter;
+type Server = { config: { test?: { reporters?: unknown } } };
+
+/** What versions 1 to 4 have in common, and their two spellings of the rest. */
+interface Vitest {
+  config: { root: string; bail?: number; passWithNoTests?: boolean; dangerouslyIgnoreUnhandledErrors?: boolean };
+  projects: { config: { bail?: number }; globFiles(...args: unknown[]): Promise<string[]> }[];
+  reporters: Reporter[];
+  state: { idMap: Map<string, Task>; getFiles(): Task[] };
+  vite?: Server;
+  server: Server;
+  import?(id: string): Promise<{ default: ReporterClass }>;
+  runner: { executeId(id: string): Promise<{ default: ReporterClass }> };
+}
+
+const GLOBAL = 'pair-verify.vitest-reporter';
+
+async function reporterClass(vitest: Vitest, program: string, name: string): Promise<ReporterClass> {
+  const load = (id: string): Promise<{ ReportersMap?: Record<string, ReporterClass> }> =>
+    import(pathToFileURL(createRequire(program).resolve(id)).href);
+  const builtIn = (await load('vitest/node')).ReportersMap ?? (await load('vitest/reporters')).ReportersMap;
+  if (builtIn?.[name]) return builtIn[name];
+  const id = name === 'html' ? '@vitest/ui/reporter' : name.startsWith('.') ? path.join(vitest.config.root, name) : name;
+  return (await (vitest.import?.(id) ?? vitest.runner.executeId(id))).default;
+}
+
+/** Our `--reporter` flag replaces the reporters of the configuration file, so they are started here. */
+async function restoreReporters(vitest: Vitest, program: string): Promise<void> {
+  const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  for (const entry of configured.length > 0 ? configured : ['default']) {
+    const [given, options = {}] = [entry].flat();
+    const reporter: Reporter =
+      typeof given === 'string' ? new (await reporterClass(vitest, program, given))(options) : (given as Reporter);
+    vitest.reporters.push(reporter);
+    await reporter.onInit?.(vitest);
+  }
+}
+
+function adjust(vitest: Vitest): void {
+  vitest.config.bail = 0;
+  vitest.config.passWithNoTests ||= narrowed;
+  for (const project of vitest.projects) {
+    project.config.bail = 0;
+    if (!narrowed) continue;
+    const glob = project.globFiles.bind(project);
+    project.globFiles = async (...args) => (await glob(...args)).filter(isWanted);
+  }
+}
+
+function reporterFor(program: string, replacesConfigured: boolean): unknown {
+  const [begun, reported] = [new Set<string>(), new Set<string>()];
+  let vitest: Vitest;
+
+  function report(file: Task): void {
+    if (reported.has(file.id)) return;
+    reported.add(file.id);
+    recordVitestFile(file);
+    if (begun.has(file.id)) recordProgress('end', `${file.filepath}`);
+  }
+
+  function finish(_: unknown, errors: { VITEST_TEST_PATH?: string }[] = []): void {
+    for (const file of vitest.state.getFiles()) report(file);
+    if (vitest.config.dangerouslyIgnoreUnhandledErrors) return;
+    for (const error of errors) recordFileFailure(error.VITEST_TEST_PATH, describeError(error));
+  }
+
+  return class {
+    onFinished = finish;
+    onTestRunEnd = finish;
+
+    async onInit(started: Vitest): Promise<void> {
+      vitest = started;
+      adjust(vitest);
+      if (replacesConfigured) await restoreReporters(vitest, program);
+    }
+
+    onTaskUpdate(updates: [id: string][]): void {
+      for (const [id] of updates) {
+        const file = vitest.state.idMap.get(id);
+        if (!file?.filepath) continue;
+        if (isOver(file)) report(file);
+        else if (!begun.has(id)) {
+          begun.add(id);
+          recordProgress('begin', file.filepath);
+        }
+      }
+    }
+  };
+}
+
+export function adaptVitest(program: string): void {
+  if (/^(bench|list|init|--version|-v|--help|-h)$/.test(process.argv[2] ?? '')) return;
+  claim('vitest');
+  Object.assign(globalThis, { [Symbol.for(GLOBAL)]: reporterFor(program, !hasFlag(/^--reporters?(=|$)/)) });
+  // Vitest loads a reporter through Vite, which leaves only an .mjs file alone.
+  const module = path.join(kit, `vitest-${process.pid}.mjs`);
+  fs.writeFileSync(module, `export default globalThis[Symbol.for('${GLOBAL}')];`);
+  addFlags(`--reporter=${module}`);
+  if (!narrowed) return;
+  dropFlags(/^--coverage(\.enabled)?(=|$)/);
+  addFlags('--coverage.enabled=false');
+}
