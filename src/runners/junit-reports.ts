@@ -1,4 +1,4 @@
-import ignore from 'ignore';
+import { matcher } from '../policy/paths.ts';
 import { isRepositoryPath } from '../workspace/tree.ts';
 import type { Found } from './read-records.ts';
 import type { TestResult } from './results.ts';
@@ -25,12 +25,12 @@ export async function readJunitReports(
   patterns: string[],
   native: TestResult[],
 ): Promise<{ runners: string[]; results: Found[] }> {
-  const isListed = ignore().add(patterns.length > 0 ? patterns : WELL_KNOWN);
+  const isListed = matcher(patterns.length > 0 ? patterns : WELL_KNOWN);
   const documents = [...reports].flatMap(([name, content]) => {
     if (name.startsWith('pytest-')) return [{ runner: 'pytest', path: '', step: name.slice(7), xml: content }];
     if (!name.startsWith('junit-')) return [];
     const path = content.slice(0, content.indexOf('\n'));
-    const wanted = isRepositoryPath(path) && ignore.isPathValid(path) && isListed.ignores(path);
+    const wanted = isRepositoryPath(path) && isListed(path);
     return wanted ? [{ runner: 'junit', path, step: '', xml: content.slice(path.length + 1) }] : [];
   });
   if (documents.length === 0) return { runners: [], results: [] };

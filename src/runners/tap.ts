@@ -58,6 +58,7 @@ export function parseTap(output: string): TestResult[] {
   }
   if (seen < planned) broken.push(`The plan names ${planned} tests, and ${seen} were reported.`);
   const results = levels.flat();
-  if (broken.length > 0) results.push({ kind: 'file', file: '', name: '', status: 'failed', message: broken.join('\n') });
+  if (broken.length > 0)
+    results.push({ kind: 'file', file: '', name: '', status: 'failed', message: broken.join('\n') });
   return results;
 }

@@ -16,7 +16,10 @@ function remove(name: string, part: string | undefined): void {
 export function hideHook(): void {
   claimed = true;
   // Tools such as nyc take NODE_OPTIONS apart and quote it their own way.
-  remove('NODE_OPTIONS', process.env.NODE_OPTIONS?.match(/--require[= ]("[^"]*test-hook\.cjs"|\S*test-hook\.cjs)/)?.[0]);
+  remove(
+    'NODE_OPTIONS',
+    process.env.NODE_OPTIONS?.match(/--require[= ]("[^"]*test-hook\.cjs"|\S*test-hook\.cjs)/)?.[0],
+  );
   remove('PYTEST_ADDOPTS', process.env.PAIR_VERIFY_PYTEST);
   remove('PATH', `${kit}:`);
 }

@@ -75,7 +75,10 @@ function listen(runner: EventEmitter, declared: Runnable[]): void {
 function loadSeparately(prototype: Mocha): void {
   const { loadFiles, loadFilesAsync } = prototype;
   prototype.loadFiles = function (this: Mocha, done): void {
-    if (!isOurs(this)) return loadFiles.call(this, done);
+    if (!isOurs(this)) {
+loadFiles.call(this, done);
+return;
+}
     const { files } = this;
     for (const file of files) {
       this.files = [file];

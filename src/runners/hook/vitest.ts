@@ -32,7 +32,8 @@ async function reporterClass(vitest: Vitest, program: string, name: string): Pro
     import(pathToFileURL(createRequire(program).resolve(id)).href);
   const builtIn = (await load('vitest/node')).ReportersMap ?? (await load('vitest/reporters')).ReportersMap;
   if (builtIn?.[name]) return builtIn[name];
-  const id = name === 'html' ? '@vitest/ui/reporter' : name.startsWith('.') ? path.join(vitest.config.root, name) : name;
+  const id =
+    name === 'html' ? '@vitest/ui/reporter' : name.startsWith('.') ? path.join(vitest.config.root, name) : name;
   return (await (vitest.import?.(id) ?? vitest.runner.executeId(id))).default;
 }
 
