@@ -104,7 +104,7 @@ test('a mocha file that does not load still fails the command', async () => {
   expect(run.exitCode).toBe(1);
 });
 
-test("vitest keeps the reporters of its configuration, and their JUnit report is not counted twice", async () => {
+test('vitest keeps the reporters of its configuration, and their JUnit report is not counted twice', async () => {
   const run = await runIn({
     ...project('vitest'),
     'vitest.config.mjs': `export default { test: { reporters: [['junit', { outputFile: 'junit.xml' }], './own.mjs'] } };`,

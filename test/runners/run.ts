@@ -1,8 +1,7 @@
 import type { TestRun } from '../../src/runners/results.ts';
 import { runTests, type TestOptions } from '../../src/runners/run-tests.ts';
-import { openTree } from '../../src/workspace/tree.ts';
 import { withFrameworks } from '../support/frameworks.ts';
-import { type Files, pullRequest, tempDir, writeFiles } from '../support/repository.ts';
+import { type Files, pullRequest } from '../support/repository.ts';
 import { withContext } from '../support/run.ts';
 
 interface Options extends TestOptions {

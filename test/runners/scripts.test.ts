@@ -93,7 +93,7 @@ test('reads TAP from any program', async () => {
 test('reads the JUnit reports that the run wrote, and never a committed one', async () => {
   const report = (name: string) => `<testsuite><testcase name="${name}"/></testsuite>`;
   const files = { 'junit.xml': report('stale'), a: report('known'), b: report('listed') };
-  const run = 'cp a TEST-a.xml; cp b mine.xml';
+  const run = 'cp a TEST-a.xml | cp b mine.xml';
   expect(listed(await runIn(files, { run }))).toEqual(['passed test known']);
   expect(listed(await runIn(files, { run, junit: ['mine.xml', 'junit.xml'] }))).toEqual(['passed test listed']);
 });

@@ -17,7 +17,7 @@ interface FileResult {
   }[];
 }
 
-module.exports = class JestReporter {
+export default class JestReporter {
   onTestStart(file: TestFile): void {
     recordProgress('begin', file.path);
   }
@@ -32,4 +32,4 @@ module.exports = class JestReporter {
     if (testExecError) recordFileFailure(file.path, failureMessage ?? testExecError.message ?? '');
     recordProgress('end', file.path);
   }
-};
+}

@@ -76,9 +76,9 @@ function loadSeparately(prototype: Mocha): void {
   const { loadFiles, loadFilesAsync } = prototype;
   prototype.loadFiles = function (this: Mocha, done): void {
     if (!isOurs(this)) {
-loadFiles.call(this, done);
-return;
-}
+      loadFiles.call(this, done);
+      return;
+    }
     const { files } = this;
     for (const file of files) {
       this.files = [file];

@@ -63,9 +63,9 @@ function readTests(stream: EventEmitter, entry: string | undefined, state: Retur
     const message = error && describeError(error.cause ?? error);
     state.failed ||= Boolean(failedItself);
     if (isFileEvent(event)) {
-if (message) recordFileFailure(file, message);
-return;
-}
+      if (message) recordFileFailure(file, message);
+      return;
+    }
     const titles = [...open.slice(0, nesting).map((parent) => parent.name), name];
     const line = event.file?.endsWith(`${file}`) ? event.line : undefined;
     recordTest(file, titles, skipped ? 'skipped' : error ? 'failed' : 'passed', { message, line });
