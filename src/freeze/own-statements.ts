@@ -1,7 +1,5 @@
 import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmFromMarkdown } from 'mdast-util-gfm';
-import { gfm } from 'micromark-extension-gfm';
+import { markdownBlocks } from './markdown-blocks.ts';
 
 /** A block of Markdown that its author stands behind. */
 export interface OwnStatement {
@@ -12,22 +10,6 @@ export interface OwnStatement {
   heading: string;
 }
 
-/** Four times GitHub's limit for a description. Text past it is not read. */
-const MAX_CHARACTERS = 2 ** 18;
-/** Lines indented or nested this deeply are no prose, and would exhaust the parser's stack. */
-const TOO_DEEP = /^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){40}.*/gm;
-/** These constructs take quadratic time on unmatched markers. `plainText` drops their marks instead. */
-const SLOW = [
-  'attention',
-  'strikethrough',
-  'labelStartLink',
-  'labelStartImage',
-  'labelEnd',
-  'htmlText',
-  'emailAutolink',
-  'wwwAutolink',
-  'protocolAutolink',
-];
 const OPENS_QUOTE = /<(blockquote|pre)\b/gi;
 const CLOSES_QUOTE = /<\/(blockquote|pre)>/gi;
 
@@ -72,16 +54,6 @@ export function ownStatements(markdown: string): OwnStatement[] {
     }
   }
 
-  const source = markdown.slice(0, MAX_CHARACTERS).replace(/\r\n?/g, '\n').replace(TOO_DEEP, '');
-  const extensions = [gfm(), { disable: { null: SLOW } }];
-  visit(
-    fromMarkdown(source, { extensions, mdastExtensions: [gfmFromMarkdown()].flat().map(withoutTransforms) }),
-    'paragraph',
-  );
+  for (const block of markdownBlocks(markdown)) visit(block, 'paragraph');
   return statements;
-}
-
-/** The only transform searches every text for bare links, which no caller needs. */
-function withoutTransforms<Extension extends object>(extension: Extension): Extension {
-  return { ...extension, transforms: [] };
 }

@@ -134,6 +134,21 @@ describe('invariants', () => {
     fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
+  test('a long description is read to its end, and a long code block or comment stays one', () => {
+    const lengths = fc.integer({ min: 0, max: 1200 });
+    const property = fc.property(
+      lengths,
+      lengths,
+      fc.constantFrom(['```', '```'], ['<!--', '-->']),
+      (above, inside, [open, close]) => {
+        const text = `${'- Step\n'.repeat(above)}\n${open}\n${'\nRemoves `label`.'.repeat(inside)}\n${close}\n\nRemoves price.`;
+        const subject = contract('Tidy', text);
+        expect([declaresBreak(subject, ['label']), declaresBreak(subject, ['price'])]).toEqual([false, true]);
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
   test('line ends, a byte order mark and letter case do not matter', () => {
     const property = fc.property(declaration, fc.boolean(), fc.boolean(), (text, crlf, upper) => {
       const cased = upper ? text.toUpperCase() : text.toLowerCase();
@@ -142,7 +157,7 @@ describe('invariants', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  test.each(['*a ', '[', '> ', '- ', '<!--', '"a', "'a ", '`a', 'remove a, ', 'a.', 'a <a '])(
+  test.each(['*a ', '[', '> ', '- ', '<!--', '"a', "'a ", '`a', 'remove a, ', 'a.', 'a <a ', 'a\n=\n'])(
     'a declaration is still read above 65,000 characters of %j',
     (unit) => {
       const text = `BREAKING CHANGE: needs Node 22\n\n${unit.repeat(65_000 / unit.length)}`;

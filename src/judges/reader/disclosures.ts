@@ -6,12 +6,13 @@ const MAX_DISCLOSURES = 20;
 const MAX_LENGTH = 300;
 const EXPORTING = /\bexports?\b|^\s*"\.\/[^"]*":/;
 
-/** The words of removed or edited lines that exported something, each with its file. */
+/** The names on removed or edited lines that exported something, each with its file. */
 function touchedExports({ files }: Frozen): Map<string, string> {
   const words = new Map<string, string>();
   for (const { path, hunks } of files) {
     for (const line of hunks.flatMap(({ removed }) => removed).filter((text) => EXPORTING.test(text))) {
-      for (const word of line.toLowerCase().match(/[\w$-]+/g) ?? []) words.set(word, path);
+      const [exported = ''] = line.split(/\(| from /);
+      for (const word of exported.toLowerCase().match(/[\w$-]+/g) ?? []) words.set(word, path);
     }
   }
   return words;

@@ -53,8 +53,10 @@ async function survey({ frozen, signal }: Context, files: ChangedFile[], side: S
   return { sites, coverage };
 }
 
+/** Sites that would read the same, such as one directive repeated in a file, are told once. */
 function advise({ id, remedy }: Rule, sites: Site[]): Observation[] {
-  const distinct = new Map(sites.map((site) => [`${site.path}\0${site.key}`, site]));
+  const distinct = new Map<string, Site>();
+  for (const site of sites) if (!distinct.has(site.message)) distinct.set(site.message, site);
   return [...distinct.values()].map(({ path, line, key, message }) => {
     return { rule: id, effect: 'advice', path, line, key, message, remedy };
   });

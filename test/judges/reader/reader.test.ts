@@ -117,3 +117,12 @@ test('a chain of twenty thousand calls is read to its end', async () => {
   const source = `require('pad')${'\n.next()'.repeat(20_000)};`;
   expect(await findings({}, { 'index.js': source })).toEqual(['undeclared-import index.js pad']);
 });
+
+test('a directive repeated in one file is told once, at its first new line', async () => {
+  const ignoring = (call: string) => `// @ts-ignore\n${call}();\n`;
+  const { observations } = await read(
+    { 'a.ts': ignoring('old') },
+    { 'a.ts': ['old', 'b', 'c'].map(ignoring).join('') },
+  );
+  expect(observations).toMatchObject([{ rule: 'suppression-added', line: 3 }]);
+});

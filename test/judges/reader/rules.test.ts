@@ -49,18 +49,26 @@ cases(
     'try { charge(); } catch (error) { report(error); }',
     'function read(text) { try { return JSON.parse(text); } catch {} return text; }',
     'try { socket.close(); } catch {}',
+    'try { path = realpath(path); } catch {}',
     'pending.catch(() => {});',
   ],
 );
 
 cases(
   suppressionAdded,
-  ['// @ts-ignore\nrun();', '/* eslint-disable */', '// @ts-nocheck old code', '/* c8 ignore next 2 */\nrun();'],
+  [
+    '// @ts-ignore\nrun();',
+    'eval(text); // eslint-disable-line no-eval',
+    '/* eslint-disable */',
+    '// @ts-nocheck old code',
+    '/* c8 ignore next 2 */\nrun();',
+  ],
   [
     '// @ts-expect-error the types lag behind\nrun();',
     '// eslint-disable-next-line no-eval -- trusted input\nrun();',
     '// The types lag behind.\n// @ts-ignore\nrun();',
     "const text = '// @ts-ignore';",
+    '// eslint-disable-next-line no-console\nconsole.log(1);',
     '// Never write @ts-ignore',
   ],
 );

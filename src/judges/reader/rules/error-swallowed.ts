@@ -3,9 +3,9 @@ import { enclosingName, isFunction, nameOf } from '../../../syntax/names.ts';
 import { walk } from '../../../syntax/parse.ts';
 import { placeOf, type Rule, type Site, textOf } from '../rule.ts';
 
-/** Tidying up, where a failure has nobody left to hear it. */
-const CLEAN_UP =
-  /\b(close|cancel|abort|destroy|dispose|kill|terminate|disconnect|end|release|unlink|rm|rmdir)(Sync|Lock)?\(/;
+/** Housekeeping, which fails when it is already done. */
+const HOUSEKEEPING =
+  /\b(close|cancel|abort|destroy|dispose|kill|terminate|disconnect|end|release|unlink|rm|rmdir|mkdir)(Sync|Lock)?\(/;
 const IGNORED_NAME = /^(_|ignore)/i;
 
 function isSilent(body: Node): boolean {
@@ -13,8 +13,9 @@ function isSilent(body: Node): boolean {
   return nameOf(body) === 'undefined';
 }
 
-/** An attempt that returns or assigns its result has the code around it as a fallback. */
-function hasFallback({ block }: TryStatement): boolean {
+/** An attempt that returns or assigns its result has a fallback: the code after it, or the earlier value. */
+function hasFallback(attempt: TryStatement, parent: Node | undefined): boolean {
+  const { block } = attempt;
   const last = block.body.at(-1);
   if (last?.type === 'ExpressionStatement') return last.expression.type === 'AssignmentExpression';
   let returns = false;
@@ -22,15 +23,14 @@ function hasFallback({ block }: TryStatement): boolean {
     returns ||= node.type === 'ReturnStatement';
     return !isFunction(node);
   });
-  return returns;
+  return returns && parent?.type === 'BlockStatement' && parent.body.at(-1) !== attempt;
 }
 
 /** The handler that drops errors and the code that it guards, if the node is such a pair. */
 function silentHandler(node: Node, parent: Node | undefined): { handler: Node; guarded: Node } | undefined {
   if (node.type === 'TryStatement' && node.handler && isSilent(node.handler.body)) {
     const { handler, block } = node;
-    const continues = parent && 'body' in parent && Array.isArray(parent.body) && parent.body.at(-1) !== node;
-    if (IGNORED_NAME.test(nameOf(handler.param) ?? '') || (continues && hasFallback(node))) return undefined;
+    if (IGNORED_NAME.test(nameOf(handler.param) ?? '') || hasFallback(node, parent)) return undefined;
     return { handler, guarded: block };
   }
   if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return undefined;
@@ -56,7 +56,7 @@ export const errorSwallowed: Rule = {
       const handlerLines = Array.from({ length: place.endLine - place.line + 1 }, (_, n) => place.line + n);
       if ([placeOf(script, node).line - 1, ...handlerLines].some((line) => commented.has(line))) return;
       const guarded = textOf(script, found.guarded);
-      if (CLEAN_UP.test(guarded) && guarded.split('\n').length <= 3) return;
+      if (HOUSEKEEPING.test(guarded) && guarded.split('\n').length <= 3) return;
       const name = enclosingName(ancestors) ?? 'Top-level code';
       sites.push({
         ...place,

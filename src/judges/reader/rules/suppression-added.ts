@@ -4,6 +4,9 @@ import { placeOf, type Rule } from '../rule.ts';
 const TYPES = /^@ts-(ignore|expect-error|nocheck)\b/;
 const LINT = /^((es|ox)lint-disable|tslint:disable|deno-lint-ignore)(-next-line|-line|-file)?(?![\w-])/;
 const COVERAGE = /^(istanbul|c8|v8) ignore (next|start|file|if|else)( \d+)?|^node:coverage (disable|ignore next)/;
+/** Lint rules that guard against faults. Naming any other, such as `no-console`, is a matter of style. */
+const GUARDS =
+  /secur|unsafe|danger|eval\b|new-func|promise|await|hooks|ban-ts|no-empty\b(?!-)|unreachable|fallthrough|focused|regexp?\//;
 /** These silence a whole file, so that no reason makes them ordinary. */
 const WHOLE_FILE = /^@ts-nocheck/;
 
@@ -18,10 +21,12 @@ function directiveIn(text: string): string | undefined {
   return (TYPES.exec(text) ?? LINT.exec(text) ?? COVERAGE.exec(text))?.[0];
 }
 
-function givesReason(text: string, directive: string): boolean {
+function isOrdinary(text: string, directive: string): boolean {
   const rest = text.slice(directive.length).replace('@preserve', '');
+  const saysMore = /[a-z]/i.test(rest);
+  if (!LINT.test(text)) return saysMore;
   // What follows a linter's directive is its list of rules, up to a double dash.
-  return LINT.test(text) ? /-- ?\w/.test(rest) : /[a-z]/i.test(rest);
+  return /-- ?\w/.test(rest) || (saysMore && !GUARDS.test(rest));
 }
 
 export const suppressionAdded: Rule = {
@@ -39,8 +44,8 @@ export const suppressionAdded: Rule = {
       const explainedAbove =
         above?.type === 'CommentLine' && above.loc?.end.line === place.line - 1 && !directiveIn(wordsOf(above));
       const wholeFile = WHOLE_FILE.test(text);
-      if (!wholeFile && (explainedAbove || givesReason(text, directive))) return [];
-      const shown = text.slice(0, 100);
+      if (!wholeFile && (explainedAbove || isOrdinary(text, directive))) return [];
+      const shown = text.slice(0, 200);
       const silenced = lines[directive.endsWith('disable-line') ? place.line - 1 : place.endLine] ?? '';
       const effect = wholeFile ? 'turns off type checks for the whole file' : 'silences a check and gives no reason';
       return {
