@@ -1,0 +1,33 @@
+import { WrongCall } from '../errors.ts';
+import type { Remote } from '../freeze/commits.ts';
+import type { Change } from '../freeze/freeze.ts';
+import type { Client, RepositoryName } from './client.ts';
+
+/** One commit of one pull request. */
+export interface Target extends RepositoryName {
+  number: number;
+  head: string;
+}
+
+/** The title, description and base are read now, because the payload of a re-run is as old as the first run. */
+export async function readChange(client: Client, target: Target): Promise<Omit<Change, 'repo' | 'remote'>> {
+  const { owner, repo, number, head } = target;
+  const { data: pull } = await client.rest.pulls.get({ owner, repo, pull_number: number });
+  // The base now holds the change, so the diff would be empty and would pass.
+  if (pull.merged) throw new WrongCall('The pull request is already merged, so there is no change left to verify.');
+  // The pull request's own `base.sha` does not follow the branch.
+  const { data: tip } = await client.rest.git.getRef({ owner, repo, ref: `heads/${pull.base.ref}` });
+  return { head, base: tip.object.sha, title: pull.title, description: pull.body ?? '' };
+}
+
+/** False once a push has replaced the target's commit. */
+export async function isCurrent(client: Client, { owner, repo, number, head }: Target): Promise<boolean> {
+  const { data: pull } = await client.rest.pulls.get({ owner, repo, pull_number: number });
+  return pull.head.sha === head;
+}
+
+/** The base repository also serves the commits of pull requests from forks. */
+export function remoteOf(serverUrl: string, { owner, repo }: RepositoryName, token: string): Required<Remote> {
+  const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
+  return { url: `${serverUrl}/${owner}/${repo}.git`, authorization: `Basic ${credentials}` };
+}

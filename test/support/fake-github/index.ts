@@ -1,0 +1,62 @@
+import { git, tempDir } from '../repository.ts';
+import { REPOSITORY, serve } from './server.ts';
+import type { Grant, Pull, State } from './state.ts';
+
+export const BOT = 'github-actions[bot]';
+export const WRITE = { contents: 'read', checks: 'write', 'pull-requests': 'write' } as const;
+export const READ_ONLY = { contents: 'read', checks: 'read', 'pull-requests': 'read' } as const;
+
+export type FakeGitHub = Awaited<ReturnType<typeof start>>;
+
+async function start() {
+  const state: State = { gitDir: tempDir(), tokens: new Map(), pulls: [], comments: [], checkRuns: [], lastId: 0 };
+  git(state.gitDir, 'init', '--quiet', '--bare');
+
+  /** Moves the pull request to the clone's HEAD. As for a fork, no branch of the repository holds the commit. */
+  function push(clone: string, pull: Pull) {
+    git(clone, 'push', '--quiet', '--force', state.gitDir, `HEAD:refs/pull/${pull.number}/head`);
+    pull.head = { sha: git(clone, 'rev-parse', 'HEAD') };
+  }
+
+  /** Moves a branch to the clone's `main`. */
+  function pushBase(clone: string, branch = 'main') {
+    git(clone, 'push', '--quiet', '--force', state.gitDir, `main:refs/heads/${branch}`);
+  }
+
+  return {
+    ...(await serve(state)),
+    state,
+    push,
+    pushBase,
+    /** Opens a pull request for a clone from `pullRequest`. */
+    open(clone: string, title = 'Change', branch = 'main') {
+      const base = { ref: branch, sha: git(clone, 'rev-parse', 'main') };
+      const pull: Pull = { number: ++state.lastId, title, body: null, merged: false, head: { sha: '' }, base };
+      pushBase(clone, branch);
+      push(clone, pull);
+      state.pulls.push(pull);
+      return pull;
+    },
+    token(permissions: Grant['permissions'] = WRITE, login = BOT) {
+      const token = `dummy-${crypto.randomUUID()}`;
+      state.tokens.set(token, { login, permissions });
+      return token;
+    },
+    comment(pull: Pull, login: string, body: string) {
+      state.comments.push({ id: ++state.lastId, issue: pull.number, body, user: { login } });
+    },
+    targetOf: (pull: Pull) => ({ ...REPOSITORY, number: pull.number, head: pull.head.sha }),
+  };
+}
+
+/** Runs a test against a fresh fake, and fails it on an unexpected call, a refused body or an upset never reached. */
+export async function withGitHub(work: (github: FakeGitHub) => Promise<void>) {
+  const github = await start();
+  try {
+    await work(github);
+  } finally {
+    github.close();
+    expect(github.faults).toEqual([]);
+  }
+  expect(github.upsets).toEqual([]);
+}
