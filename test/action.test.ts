@@ -9,6 +9,10 @@ const guarded = { [POLICY]: 'protect: locked/\n', 'locked/a.md': 'a', 'b.md': 'b
 const passing = () => pullRequest(guarded, { 'b.md': 'changed' });
 const failing = () => pullRequest(guarded, { 'locked/a.md': 'changed' });
 
+function secondaryLimit(seconds: number) {
+  return { status: 403, message: 'You have exceeded a secondary rate limit', headers: { 'retry-after': `${seconds}` } };
+}
+
 // These run side by side, because most of their time is Octokit's pause between writes.
 test.concurrent('a fault is red everywhere, and its fix turns the same comment green', () =>
   withGitHub(async (github) => {
@@ -69,21 +73,27 @@ test.concurrent('a read-only token still gets a verdict, annotations and a summa
 
 test.concurrent('a pass stays a pass when nothing can be posted, and short outages are sat out', () =>
   withGitHub(async (github) => {
-    const limited = {
-      status: 403,
-      message: 'You have exceeded a secondary rate limit',
-      headers: { 'retry-after': '1' },
-    };
     github.upsets.push(
       { route: 'GET /pulls/:number', status: 503 },
-      { route: 'GET /git/ref/:ref', ...limited },
-      { route: 'POST /check-runs', ...limited, status: 429, headers: { 'retry-after': '3600' } },
+      { route: 'GET /git/ref/:ref', ...secondaryLimit(1) },
+      { route: 'POST /check-runs', ...secondaryLimit(3600), status: 429 },
       { route: 'POST /issues/:number/comments', status: 404 },
     );
     const job = await runAction(github, github.open(passing()), { env: { GITHUB_STEP_SUMMARY: '/missing/summary' } });
     expect(job.exitCode).toBe(0);
     expect(job.outputs.verdict).toMatch(/^PASS/);
     expect(job.commands.filter((command) => command.startsWith('::warning::Could not'))).toHaveLength(3);
+  }));
+
+test.concurrent('a push during the wait for a rate limit keeps the old result out of the comment', () =>
+  withGitHub(async (github) => {
+    const clone = passing();
+    const pull = github.open(clone);
+    commit(clone, { 'b.md': 'newer' });
+    const first = () => github.push(clone, pull);
+    github.upsets.push({ route: 'POST /issues/:number/comments', ...secondaryLimit(9), first });
+    expect(await runAction(github, pull)).toMatchObject({ exitCode: 0, commands: [] });
+    expect(github.state.comments).toEqual([]);
   }));
 
 test.concurrent('commits that cannot be fetched are BLOCKED, on the check and in the comment', () =>

@@ -8,6 +8,8 @@ export type CommentOutcome = 'created' | 'updated' | 'unchanged' | 'superseded';
 
 const MARKER = '<!-- pair-verify:summary -->';
 const COMMENT_LIMIT = 65_536;
+/** How long the answer "this commit is the newest" holds. A write that a rate limit delays past it starts over. */
+const CURRENT_FOR_MS = 8000;
 
 /** Oldest first. Anyone can write the marker, so the author must be whoever this client acts as. */
 async function ourComments(client: Client, { owner, repo, number }: Target): Promise<{ id: number; body?: string }[]> {
@@ -28,21 +30,18 @@ export function keepSummaryComment(client: Client, target: Target, report: Repor
   const body = (opening + renderMarkdown(report, COMMENT_LIMIT - opening.length)).trimEnd();
 
   // Each attempt looks again, so a retry neither repeats a comment nor overwrites a newer commit's.
-  return writeOnce<CommentOutcome>(
-    async (unretried) => {
-      const [kept, ...repeats] = await ourComments(client, target);
-      if (!(await isCurrent(client, target))) return 'superseded';
-      if (!kept) {
-        await client.rest.issues.createComment({ owner, repo, issue_number: number, body, ...unretried });
-        return 'created';
-      }
-      const changed = kept.body !== body;
-      if (changed) await client.rest.issues.updateComment({ owner, repo, comment_id: kept.id, body, ...unretried });
-      // Two first runs at once can each have made one.
-      for (const { id } of repeats)
-        await client.rest.issues.deleteComment({ owner, repo, comment_id: id, ...unretried });
-      return changed ? 'updated' : 'unchanged';
-    },
-    async () => undefined,
-  );
+  return writeOnce<CommentOutcome>(async (unretried) => {
+    const [kept, ...repeats] = await ourComments(client, target);
+    if (!(await isCurrent(client, target))) return 'superseded';
+    const soon = { owner, repo, request: { ...unretried.request, signal: AbortSignal.timeout(CURRENT_FOR_MS) } };
+    if (!kept) {
+      await client.rest.issues.createComment({ ...soon, issue_number: number, body });
+      return 'created';
+    }
+    const changed = kept.body !== body;
+    if (changed) await client.rest.issues.updateComment({ ...soon, comment_id: kept.id, body });
+    // Two first runs at once can each have made one.
+    for (const { id } of repeats) await client.rest.issues.deleteComment({ ...soon, comment_id: id });
+    return changed ? 'updated' : 'unchanged';
+  });
 }
