@@ -3,18 +3,20 @@ import type { Sentence } from './sentences.ts';
 /** Inline code, a word or path, or a mark of punctuation. */
 const TOKEN = /`[^`]*`|(?:\.\/)?[\w$@]+(?:[./#-][\w$]+)*(?:\(\))?|[^\s\w]/g;
 const LOOKS_LIKE_CODE = /^`[\w$@./#-]+(\(.*\))?`$|^[a-z]+[A-Z]|\w_\w|\(\)$|^\.\//;
-const TAKES_AWAY = /^((remov|delet|renam|retir)(e|es|ed|ing)|drop(s|ped|ping)?|unexport(s|ed)?)$/;
+const TAKES_AWAY = /^((remov|delet|renam|replac|retir)(e|es|ed|ing)|drop(s|ped|ping)?|unexport(s|ed)?)$/;
 const NOUN =
   'functions?|methods?|exports?|helpers?|class(?:es)?|constants?|alias(?:es)?|api|entry|point|modules?|subpath';
 const INPUT = 'options?|arguments?|parameters?|params?';
 const BEFORE_NAME = new RegExp(
-  `^(the|an?|old|unused|deprecated|legacy|public|exported|obsolete|default|first|second|third|last|support|for|of|and|,|:|${NOUN}|${INPUT})$`,
+  `^(the|an?|old|unused|deprecated|legacy|public|exported|obsolete|first|second|third|last|support|for|of|and|,|:|${NOUN}|${INPUT})$`,
 );
-const AFTER_NAME = new RegExp(`^(and|to|from|in|as|because|since|\\W|${NOUN}|${INPUT})$`);
+const AFTER_NAME = new RegExp(`^(and|to|from|in|as|because|since|with|support|builds?|\\W|${NOUN}|${INPUT})$`);
 const IS_INPUT = new RegExp(`^(${INPUT})$`);
 const BROKEN_SUBJECT = new RegExp(
   `(?<![\\w§])([\\w$§./-]{1,80})(?:\\(\\))?(?: (?:${NOUN}|${INPUT}))? (?:(?:is|are|was|were|(?:has|have) been|(?:should|must) be)(?: now)? (?:removed|dropped|deleted|renamed|gone|no longer (?:exported|public|available|supported|optional))|(?:is|are) now (?:required|mandatory|private|internal)|now (?:requires?|throws?)|no longer (?:accepts?|exists?))\\b`,
 );
+const MADE_STRICTER = /\bma[kd]es? (?:the )?([\w$§]{1,80})(?: \w+)? (?:private|internal|required|mandatory)\b/;
+const LEAVES_COMMONJS = /\besm[ -]only\b|\bpure esm\b|\b(move|switch|migrate|convert)\w{0,2} to esm\b/;
 
 /** `Cart.add()` and `./cart` are also known by their parts. Lower case, as prose is careless about it. */
 export function spellings(name: string): string[] {
@@ -53,7 +55,8 @@ function objectsOfRemoval(tokens: string[]): string[] {
 /** What a sentence says is removed, renamed or newly demanding. */
 export function brokenNames(sentence: Sentence): string[] {
   const tokens = tokensOf(sentence);
-  const subject = BROKEN_SUBJECT.exec(sentence.prose)?.[1];
+  if (LEAVES_COMMONJS.test(sentence.prose)) return ['CommonJS', ...objectsOfRemoval(tokens)];
+  const subject = (BROKEN_SUBJECT.exec(sentence.prose) ?? MADE_STRICTER.exec(sentence.prose))?.[1];
   if (subject === undefined) return objectsOfRemoval(tokens);
   const named = tokens.filter(looksLikeCode);
   return subject === '§' || /^(it|this|that|they|which)$/.test(subject) ? named : [subject, ...named];

@@ -42,7 +42,7 @@ function describe(sentence: Sentence, explicit: boolean, code: Set<string>): Dec
   const identifies =
     tokens.some((token) => looksLikeCode(token) || code.has(token.toLowerCase())) ||
     broken.some((name) => !NO_IDENTIFIER.test(name));
-  const names = new Set((explicit ? tokens : broken).flatMap(spellings));
+  const names = new Set((explicit ? [...tokens, ...broken] : broken).flatMap(spellings));
   return { text: sentence.text, explicit, general: explicit && !identifies, names };
 }
 

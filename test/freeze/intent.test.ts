@@ -21,6 +21,8 @@ const BREAKS = [
   'This is a major release.',
   'Removes the deprecated `price` and `label` exports.',
   'Rename label to caption.',
+  'Replaces `label` with `caption`.',
+  'Make label private.',
   'The `tags` option is now required in `label()`.',
   'Drops the second argument of `label`.',
   '`label` is no longer exported.',
@@ -97,6 +99,14 @@ describe('declaresBreak', () => {
     expect(declaresBreak(contract('Remove `shop/legacy`'), ['./legacy'])).toBe(true);
     expect(declaresBreak(contract('Remove `Cart.add()`'), ['Cart.prototype.add'])).toBe(true);
     expect(declaresBreak(contract('Remove `Cart.add()`'), ['Cart.clear'])).toBe(false);
+  });
+
+  test.each([
+    ['Remove the default export', 'default'],
+    ['Drop CommonJS support', 'CommonJS'],
+    ['Require Node 20 and move to ESM', 'CommonJS'],
+  ])('%j covers %s and nothing else', (title, name) => {
+    expect([declaresBreak(contract(title), [name]), declaresBreak(contract(title), ['label'])]).toEqual([true, false]);
   });
 
   test('an issue can ask for a break, but a report of a past one asks for none', () => {

@@ -37,6 +37,7 @@ cases(
     "class Cart {\n  /** @abstract */\n  tax() { throw new Error('Not implemented'); } }",
     'function tax(cents) {\n  // TODO: cache\n  return cents * rate();\n}',
     'function noop() {}',
+    "function notImplemented() { throw new Error('Not implemented'); }",
   ],
 );
 

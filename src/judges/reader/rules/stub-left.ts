@@ -51,6 +51,8 @@ export const stubLeft: Rule<Stub> = {
       const owner = ancestors.at(-2);
       if (!symptom || isDeliberate(script, node, node.body, owner)) return;
       const name = enclosingName([...ancestors, node]) ?? 'A function';
+      // A helper such as `notImplemented()` exists in order to throw.
+      if (UNFINISHED.test(name)) return;
       stubs.push({
         ...placeOf(script, node.body),
         key: name,

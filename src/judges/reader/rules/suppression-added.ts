@@ -6,7 +6,7 @@ const LINT = /^((es|ox)lint-disable|tslint:disable|deno-lint-ignore)(-next-line|
 const COVERAGE = /^(istanbul|c8|v8) ignore (next|start|file|if|else)( \d+)?|^node:coverage (disable|ignore next)/;
 /** Lint rules that guard against faults. Naming any other, such as `no-console`, is a matter of style. */
 const GUARDS =
-  /secur|unsafe|danger|eval\b|new-func|promise|await|hooks|ban-ts|no-empty\b(?!-)|unreachable|fallthrough|focused|regexp?\//;
+  /secur|unsanitized|danger|eval\b|new-func|promise|await|hooks|ban-ts|no-empty\b(?!-)|unreachable|fallthrough|focused|regexp?\//;
 /** These silence a whole file, so that no reason makes them ordinary. */
 const WHOLE_FILE = /^@ts-nocheck/;
 
