@@ -1,7 +1,7 @@
 import { oneLine, visible } from './plain-text.ts';
 
-/** A span that the text itself put in backticks, or a word. */
-const TOKEN = /(?<!\S)([("']?)`([^`]+)`([.,;:!?)"']{0,3})(?!\S)|\S+/g;
+/** A span that the text itself put in backticks or quotation marks, or a word. */
+const TOKEN = /(?<!\S)([("']?)(`[^`]+`|"[^"]+")([.,;:!?)"']{0,3})(?!\S)|\S+/g;
 const PUNCTUATED = /^([("']{0,2})([\p{L}\p{M}'’-]+|[\d.,%]+|[·—])[.,;:!?)"']{0,3}$/u;
 /** Plain to look at, yet GitHub links them or starts a list with them. */
 const ACTIVE = /[\da-f]{7}|www\.|^-/i;
@@ -36,13 +36,20 @@ function codeWord(word: string): string {
   return closes ? code(word.slice(0, -1)) + word.slice(-1) : code(word);
 }
 
+/** A name in quotation marks reads better as one code span than as several. */
+function quotation(quoted: string): string {
+  const inner = quoted.slice(1, -1);
+  if (quoted.startsWith('`')) return code(inner);
+  return inner.split(' ').every(isPlain) ? quoted : `"${code(inner)}"`;
+}
+
 /**
  * A foreign sentence on one line. Plain words stay prose and all else becomes a code span. Backslashes would not do:
  * GitHub looks for mentions and references after it has removed them.
  */
 export function prose(text: string): string {
   const words = [...oneLine(text).matchAll(TOKEN)].map(([word, opening, quoted, closing]) => {
-    if (quoted !== undefined) return opening + code(quoted) + closing;
+    if (quoted !== undefined) return opening + quotation(quoted) + closing;
     return isPlain(word) ? word : codeWord(word);
   });
   // A leading "1." would start a list.

@@ -70,6 +70,7 @@ test('plain words stay prose, and names become code', () => {
   expect(prose('The test "adds two" of src/a.js, run by `npm test`, told @octocat.')).toBe(
     'The test "adds two" of `src/a.js`, run by `npm test`, told `@octocat`.',
   );
+  expect(prose('"sum > adds 1 + 2" fails.')).toBe('"`sum > adds 1 + 2`" fails.');
 });
 
 test('foreign text adds no markup, mention, reference or link', () => {

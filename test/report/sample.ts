@@ -49,6 +49,7 @@ const SYNTAX = [
   ...'`*_~[]()<>!|\\#@:&$-+=.,"\' \n\r\t\u001b\u0007\u009b\u202e\u2028\u00a0\ud83d',
   ...['@octocat', '#12', 'GH-12', 'a/b#1', 'https://example.com', 'www.example.com', 'www.', 'a@example.com', ':tada:'],
   ...['![a](b)', '[a](b)', '[^1]', '<img src=x>', '</details>', '<!-- pair-verify -->', '&#64;a', 'deadbeef', '[ ] '],
+  ...[' "', '" ', ' `', '` '],
   ...['```', '\n```\n', '~~~', '\n\n', '\n# ', '\n---\n', '| a | b |\n|-|-|\n', '1. ', '1) ', '    ', 'word', ' word '],
   ...['\n::error::x', '  ::stop-commands::x', '##[error]', '##vso[task]', '\u001b[2J', '\u001b]0;title\u0007'],
 ];
