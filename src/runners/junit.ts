@@ -22,7 +22,7 @@ function readCase(test: Element, suites: string[], suiteFile: string): TestResul
   const message = messages.filter(Boolean).join('\n');
   if (messages[0] === 'collection failure') return { kind: 'file', file, name: '', status: 'failed', message };
   const [title, group] = [text(test, '@name'), text(test, '@classname')];
-  const name = [...(group ? [group] : suites).filter((part) => part && part !== title), title].join(' > ');
+  const name = [...(group ? [group] : suites), title].filter(Boolean).join(' > ');
   if (problems.length > 0) return { kind: 'test', file, name, status: 'failed', message };
   const skipped = 'skipped' in test || /^(skipped|disabled|notrun)$/.test(text(test, '@status'));
   return { kind: 'test', file, name, status: skipped ? 'skipped' : 'passed' };

@@ -62,8 +62,10 @@ export function readRecords(text: string): Records {
     if (!record) continue;
     if (record.type === 'runner') {
       records.runners.set(record.step, (records.runners.get(record.step) ?? new Set<string>()).add(record.runner));
-    } else if (record.type === 'step') records.steps.set(record.id, record);
-    else if (record.type === 'result') records.results.push(record);
+    } else if (record.type === 'step') {
+      const tolerated = record.tolerated || records.steps.get(`${record.parent}`)?.tolerated === true;
+      records.steps.set(record.id, { ...record, tolerated });
+    } else if (record.type === 'result') records.results.push(record);
     else {
       const key = `${record.step}\0${record.file}`;
       const count = Math.max(0, (open.get(key)?.count ?? 0) + (record.type === 'begin' ? 1 : -1));

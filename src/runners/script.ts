@@ -38,24 +38,35 @@ export function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+function step(command: string, run: string, tolerated: boolean, { dir, parent }: Place): string {
+  const id = Math.random().toString(36).slice(2);
+  const openRecord = JSON.stringify({ type: 'step', id, command, tolerated, dir, parent }).slice(0, -1);
+  return `pv_step ${id} ${quote(openRecord)} ${quote(run)}`;
+}
+
+function stepUnlessCheck(command: string, run: string, tolerated: boolean, place: Place): string {
+  return place.narrowed && ONLY_CHECKS.test(command) ? ':' : step(command, run, tolerated, place);
+}
+
+/** It may run whatever came before it, and what follows may run however it ends. */
+export function isPlainStep(command: string): boolean {
+  return !GUARD.test(command) && !ONLY_ON_SUCCESS.test(command);
+}
+
+/** A script that runs `run` as the step `command`. */
+export function recordedStep(command: string, run: string, place: Place): string {
+  return `${FUNCTIONS}\n${stepUnlessCheck(command, run, false, place)}`;
+}
+
 /** The same script, but each step is recorded and `a && b` runs `b` even after `a` failed. The exit code stays. */
-export function rewriteScript(script: string, { narrowed, ...place }: Place): string {
-  const prefix = Math.random().toString(36).slice(2);
-  let count = 0;
-
-  function step(command: string, tolerated: boolean, run = command): string {
-    const id = `${prefix}-${count++}`;
-    const openRecord = JSON.stringify({ type: 'step', id, command, tolerated, ...place }).slice(0, -1);
-    return `pv_step ${id} ${quote(openRecord)} ${quote(run)}`;
-  }
-
+export function rewriteScript(script: string, place: Place): string {
   function chain(commands: string[], tolerated: boolean): string {
     const cut = commands.findIndex((command, index) => index > 0 && ONLY_ON_SUCCESS.test(command));
     if (cut > 0) return `{ ${chain(commands.slice(0, cut), tolerated)} && ${chain(commands.slice(cut), tolerated)}; }`;
     const [first = '', ...rest] = commands;
     if (GUARD.test(first)) return rest.length === 0 ? first : `{ ${first} && ${chain(rest, tolerated)}; }`;
     const unbailed = PYTEST.test(first) ? `${first} --maxfail=0` : first;
-    const run = narrowed && ONLY_CHECKS.test(first) ? ':' : step(first, tolerated, unbailed);
+    const run = stepUnlessCheck(first, unbailed, tolerated, place);
     if (rest.length === 0) return run;
     const code = `pv_code_${rest.length}`;
     return `{ ${run}; ${code}=$?; ${chain(rest, tolerated)}; pv_first $${code} $?; }`;
@@ -65,5 +76,5 @@ export function rewriteScript(script: string, { narrowed, ...place }: Place): st
     const tolerated = otherwise !== '' || index < lists.length - 1;
     return chain(commands, tolerated) + otherwise;
   });
-  return [FUNCTIONS, ...(lines ?? [step(script, false)]), ''].join('\n');
+  return [FUNCTIONS, ...(lines ?? [step(script, script, false, place)]), ''].join('\n');
 }

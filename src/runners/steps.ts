@@ -42,13 +42,17 @@ function inFolder(dir: string, name: string): string {
  * threshold. A run of one step needs none: its exit code and output are the run's.
  */
 export function stepResults(steps: Steps, results: Found[], reports: Reports): Found[] {
-  const all = leaves(steps);
-  if (all.length < 2) return [];
+  const working = leaves(steps);
   const answered = new Set(results.map(({ step }) => step));
   const explained = new Set(results.filter(({ status }) => status === 'failed').map(({ step }) => step));
   // A report file does not say which step wrote it, so its failures are put down to the last step that failed.
-  if (explained.has('')) explained.add(all.findLast(({ exitCode }) => exitCode)?.id);
-  return all.flatMap(({ id, dir, command, exitCode, tolerated }): Found[] => {
+  if (explained.has('')) explained.add(working.findLast(({ exitCode }) => exitCode)?.id);
+  for (const { parent, exitCode } of steps.values()) {
+    answered.add(parent);
+    if (exitCode !== 0) explained.add(parent);
+  }
+  if (working.length < 2) return [];
+  return [...steps.values()].flatMap(({ id, dir, command, exitCode, tolerated }): Found[] => {
     if (exitCode === undefined || tolerated || (exitCode === 0 ? answered : explained).has(id)) return [];
     const step = { kind: 'step', file: '', name: inFolder(dir, command) } as const;
     if (exitCode === 0) return [{ ...step, status: 'passed' }];

@@ -10,12 +10,20 @@ for dir in $PATH; do
 done
 echo 'node: not found' >&2; exit 127`;
 
+/** pnpm 12 is not a Node program, so its scripts are rewritten by a shell of ours, unless the repository names its own. */
+const SCRIPT_SHELL = `#!/bin/sh
+export PATH="$PAIR_VERIFY_OUT/${KIT}:$PATH"
+pv_script=$(node "$PAIR_VERIFY_INSIDE/rewrite-script.cjs" "$2") || pv_script=$2
+exec /bin/sh -c "$pv_script"`;
+
 /** pytest itself fills in the step, so that each run in a chain has its own report. */
 const PYTEST_OPTIONS = `--junitxml='\${PAIR_VERIFY_OUT}/pytest-\${PAIR_VERIFY_STEP}' -o junit_family=xunit1 --continue-on-collection-errors --maxfail=0`;
 
 /** A task runner's cache would replay a run and give us no results. */
 const PREPARE = `pv_kit="$PAIR_VERIFY_OUT/${KIT}"; mkdir -p "$pv_kit"; : >"$pv_kit/started"
-printf '%s\\n' ${quote(NODE_SHIM)} >"$pv_kit/node"; chmod +x "$pv_kit/node"
+printf '%s\\n' ${quote(NODE_SHIM)} >"$pv_kit/node"
+printf '%s\\n' ${quote(SCRIPT_SHELL)} >"$pv_kit/script-shell"; chmod +x "$pv_kit/node" "$pv_kit/script-shell"
+grep -qsE '^(scriptShell|shellEmulator)' pnpm-workspace.yaml || export pnpm_config_script_shell="$pv_kit/script-shell"
 export PAIR_VERIFY_ROOT="$(pwd -P)" PATH="$pv_kit:$PATH" PAIR_VERIFY_ONLY=
 export PAIR_VERIFY_HOOK="--require \\"$PAIR_VERIFY_INSIDE/test-hook.cjs\\"" PAIR_VERIFY_PYTEST=${quote(PYTEST_OPTIONS)}
 export NODE_OPTIONS="$PAIR_VERIFY_HOOK $NODE_OPTIONS" PYTEST_ADDOPTS="$PYTEST_ADDOPTS $PAIR_VERIFY_PYTEST"

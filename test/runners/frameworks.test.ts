@@ -130,3 +130,8 @@ test('reads tape through a formatter', async () => {
     'skipped test test/a.js later',
   ]);
 });
+
+test('a mocha test that passes on a retry is no crash', async () => {
+  const body = "let n = 0; it('settles', function () { this.retries(2); if (n++ < 1) throw new Error('again'); });";
+  expect(listed(await runIn({ ...project('mocha'), 'test/a.js': body }))).toEqual(['passed test test/a.js settles']);
+});

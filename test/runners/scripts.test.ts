@@ -53,7 +53,8 @@ test('a narrowed run leaves out linters, and no other step', () => {
 test('every step runs after a failure, and those without tests are results of their own', async () => {
   const scripts = {
     pretest: 'sh lint.sh',
-    test: 'false || true; echo built && npm run unit',
+    lenient: 'false',
+    test: 'npm run lenient || true; echo built && npm run unit',
     unit: 'node --test',
     posttest: 'echo after',
   };

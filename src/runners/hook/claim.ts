@@ -21,6 +21,7 @@ export function hideHook(): void {
     process.env.NODE_OPTIONS?.match(/--require[= ]("[^"]*test-hook\.cjs"|\S*test-hook\.cjs)/)?.[0],
   );
   remove('PYTEST_ADDOPTS', process.env.PAIR_VERIFY_PYTEST);
+  remove('pnpm_config_script_shell', `${kit}/script-shell`);
   remove('PATH', `${kit}:`);
 }
 

@@ -37,5 +37,6 @@ export function adaptJest(original: JestConfigModule): JestConfigModule {
     const read = original.readConfigs(...args);
     return read instanceof Promise ? read.then(adjust) : adjust(read);
   };
-  return Object.create(original, { readConfigs: { value: readConfigs, enumerable: true } });
+  const members = Object.getOwnPropertyDescriptors(original);
+  return Object.create(Object.prototype, { ...members, readConfigs: { value: readConfigs, enumerable: true } });
 }

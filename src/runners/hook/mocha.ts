@@ -56,8 +56,15 @@ function listen(runner: EventEmitter, declared: Runnable[]): void {
     unreported.delete(test.retriedTest?.() ?? test);
     recordTest(test.file, test.titlePath(), status, { message });
   };
-  runner.on('test', (test: Runnable) => test.file && recordProgress('begin', test.file));
-  runner.on('test end', (test: Runnable) => test.file && recordProgress('end', test.file));
+  // A test that is retried, or whose hook fails, starts without ending.
+  let running: string | undefined;
+  const nowRunning = (file?: string): void => {
+    if (running) recordProgress('end', running);
+    running = file;
+    if (running) recordProgress('begin', running);
+  };
+  runner.on('test', (test: Runnable) => nowRunning(test.file));
+  for (const event of ['test end', 'suite end', 'end']) runner.prependListener(event, () => nowRunning());
   runner.on('pass', (test: Runnable) => report(test, 'passed'));
   runner.on('pending', (test: Runnable) => report(test, 'skipped'));
   runner.on('fail', (failed: Runnable, error: unknown) => {

@@ -2,8 +2,9 @@ import type { ChildProcess } from 'node:child_process';
 import { rewriteScript } from '../script.ts';
 import { fromRoot, kit, narrowed, step } from './record.ts';
 import { beforeSpawn, type Spawn, setVariable, variableOf } from './spawns.ts';
+import { wrapYarnStep } from './yarn-shell.ts';
 
-export const PACKAGE_MANAGER = /\/(npm(-cli)?|pnpm|yarn(pkg|-[\d.]+)?|run-[sp]|npm-run-all)(\/index)?(\.[cm]?js)?$/;
+export const PACKAGE_MANAGER = /\/(npm(-cli)?|pnpm|yarn(pkg|-[\d.]+|[^/]*\/lib\/cli|\/[\d.]+\/lib\/cli)?|run-[sp]|npm-run-all)(\/index)?(\.[cm]?js)?$/;
 const NOT_A_TEST_SCRIPT = /^(npx|(pre|post)?(install|prepare|pack|publish|publishOnly|version))$/;
 
 function isScript(spawn: Spawn): boolean {
@@ -32,6 +33,8 @@ function deferFailure(child: ChildProcess): void {
 }
 
 export function adaptPackageManager(): void {
+  // That shell is only for a pnpm that is not a Node program.
+  if (process.env.pnpm_config_script_shell === `${kit}/script-shell`) delete process.env.pnpm_config_script_shell;
   beforeSpawn((spawn, child) => {
     // Yarn 2 and later has a shell of its own, which applies `NODE_OPTIONS=... jest` itself.
     const options = variableOf(spawn, 'NODE_OPTIONS') ?? '';
@@ -43,6 +46,6 @@ export function adaptPackageManager(): void {
       spawn.args[2] = rewriteScript(`${spawn.args[2]}`, place);
       setVariable(spawn, 'PATH', `${kit}:${variableOf(spawn, 'PATH')}`);
       deferFailure(child);
-    } else if (runsScript(spawn)) deferFailure(child);
+    } else if (wrapYarnStep(spawn) || (runsScript(spawn) && !variableOf(spawn, 'BERRY_BIN_FOLDER'))) deferFailure(child);
   });
 }

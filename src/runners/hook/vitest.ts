@@ -13,10 +13,11 @@ interface Reporter {
 type ReporterClass = new (options: unknown) => Reporter;
 type Server = { config: { test?: { reporters?: unknown } } };
 
-/** What versions 1 to 4 have in common, and their two spellings of the rest. */
+/** What versions 1 to 5 have in common, and their two spellings of the rest. */
 interface Vitest {
   config: { root: string; bail?: number; passWithNoTests?: boolean; dangerouslyIgnoreUnhandledErrors?: boolean };
   projects: { config: { bail?: number }; globFiles(...args: unknown[]): Promise<string[]> }[];
+  specifications?: { getRelevantTestSpecifications(...args: unknown[]): Promise<{ moduleId: string }[]> };
   reporters: Reporter[];
   state: { idMap: Map<string, Task>; getFiles(): Task[] };
   vite?: Server;
@@ -26,6 +27,8 @@ interface Vitest {
 }
 
 const GLOBAL = 'pair-verify.vitest-reporter';
+/** Vitest loads a reporter through Vite, which leaves only an .mjs file alone. */
+const OWN_MODULE = path.join(kit, `vitest-${process.pid}.mjs`);
 
 async function reporterClass(vitest: Vitest, program: string, name: string): Promise<ReporterClass> {
   const load = (id: string): Promise<{ ReportersMap?: Record<string, ReporterClass> }> =>
@@ -39,7 +42,9 @@ async function reporterClass(vitest: Vitest, program: string, name: string): Pro
 
 /** Our `--reporter` flag replaces the reporters of the configuration file, so they are started here. */
 async function restoreReporters(vitest: Vitest, program: string): Promise<void> {
-  const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const listed = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  // Vitest 5 has by now put ours in their place.
+  const configured = listed.filter((entry) => [entry].flat()[0] !== OWN_MODULE);
   for (const entry of configured.length > 0 ? configured : ['default']) {
     const [given, options = {}] = [entry].flat();
     const reporter: Reporter =
@@ -49,12 +54,16 @@ async function restoreReporters(vitest: Vitest, program: string): Promise<void> 
   }
 }
 
-function adjust(vitest: Vitest): void {
-  vitest.config.bail = 0;
-  vitest.config.passWithNoTests ||= narrowed;
+function narrow(vitest: Vitest): void {
+  const { specifications } = vitest;
+  vitest.config.passWithNoTests = true;
+  if (specifications) {
+    const find = specifications.getRelevantTestSpecifications.bind(specifications);
+    specifications.getRelevantTestSpecifications = async (...args) =>
+      (await find(...args)).filter(({ moduleId }) => isWanted(moduleId));
+    return;
+  }
   for (const project of vitest.projects) {
-    project.config.bail = 0;
-    if (!narrowed) continue;
     const glob = project.globFiles.bind(project);
     project.globFiles = async (...args) => (await glob(...args)).filter(isWanted);
   }
@@ -83,7 +92,8 @@ function reporterFor(program: string, replacesConfigured: boolean): unknown {
 
     async onInit(started: Vitest): Promise<void> {
       vitest = started;
-      adjust(vitest);
+      for (const { config } of [vitest, ...vitest.projects]) config.bail = 0;
+      if (narrowed) narrow(vitest);
       if (replacesConfigured) await restoreReporters(vitest, program);
     }
 
@@ -105,10 +115,8 @@ export function adaptVitest(program: string): void {
   if (/^(bench|list|init|--version|-v|--help|-h)$/.test(process.argv[2] ?? '')) return;
   claim('vitest');
   Object.assign(globalThis, { [Symbol.for(GLOBAL)]: reporterFor(program, !hasFlag(/^--reporters?(=|$)/)) });
-  // Vitest loads a reporter through Vite, which leaves only an .mjs file alone.
-  const module = path.join(kit, `vitest-${process.pid}.mjs`);
-  fs.writeFileSync(module, `export default globalThis[Symbol.for('${GLOBAL}')];`);
-  addFlags(`--reporter=${module}`);
+  fs.writeFileSync(OWN_MODULE, `export default globalThis[Symbol.for('${GLOBAL}')];`);
+  addFlags(`--reporter=${OWN_MODULE}`);
   if (!narrowed) return;
   dropFlags(/^--coverage(\.enabled)?(=|$)/);
   addFlags('--coverage.enabled=false');
