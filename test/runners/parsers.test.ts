@@ -24,7 +24,13 @@ describe('TAP', () => {
   });
 
   test('names subtests after their parents and files, and keeps a parent only if it failed by itself', () => {
-    const tap = ['        not ok 1 - c', '    not ok 1 - b', 'not ok 1 - a.js # time=3ms', '    ok 1 - e', 'not ok 2 - d'];
+    const tap = [
+      '        not ok 1 - c',
+      '    not ok 1 - b',
+      'not ok 1 - a.js # time=3ms',
+      '    ok 1 - e',
+      'not ok 2 - d',
+    ];
     expect(listed({ tests: parseTap(tap.join('\n')) })).toEqual([
       'failed test a.js b > c',
       'failed test d',

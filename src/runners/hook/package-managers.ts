@@ -4,7 +4,8 @@ import { fromRoot, kit, narrowed, step } from './record.ts';
 import { beforeSpawn, type Spawn, setVariable, variableOf } from './spawns.ts';
 import { wrapYarnStep } from './yarn-shell.ts';
 
-export const PACKAGE_MANAGER = /\/(npm(-cli)?|pnpm|yarn(pkg|-[\d.]+|[^/]*\/lib\/cli|\/[\d.]+\/lib\/cli)?|run-[sp]|npm-run-all)(\/index)?(\.[cm]?js)?$/;
+export const PACKAGE_MANAGER =
+  /\/(npm(-cli)?|pnpm|yarn(pkg|-[\d.]+|[^/]*\/lib\/cli|\/[\d.]+\/lib\/cli)?|run-[sp]|npm-run-all)(\/index)?(\.[cm]?js)?$/;
 const NOT_A_TEST_SCRIPT = /^(npx|(pre|post)?(install|prepare|pack|publish|publishOnly|version))$/;
 
 function isScript(spawn: Spawn): boolean {
@@ -46,6 +47,7 @@ export function adaptPackageManager(): void {
       spawn.args[2] = rewriteScript(`${spawn.args[2]}`, place);
       setVariable(spawn, 'PATH', `${kit}:${variableOf(spawn, 'PATH')}`);
       deferFailure(child);
-    } else if (wrapYarnStep(spawn) || (runsScript(spawn) && !variableOf(spawn, 'BERRY_BIN_FOLDER'))) deferFailure(child);
+    } else if (wrapYarnStep(spawn) || (runsScript(spawn) && !variableOf(spawn, 'BERRY_BIN_FOLDER')))
+      deferFailure(child);
   });
 }

@@ -21,7 +21,9 @@ export function wrapYarnStep(spawn: Spawn): boolean {
   const [run, manifest, name] = names.map((variable) => variableOf(spawn, variable));
   if (!run || !manifest || !name || run === process.env.BERRY_BIN_FOLDER || !fs.existsSync(manifest)) return false;
   const commands = remaining.get(run) ?? plainChain(manifest, name);
-  const index = commands.findIndex((command) => command.split(/\s+/).find((word) => !word.includes('=')) === spawn.file);
+  const index = commands.findIndex(
+    (command) => command.split(/\s+/).find((word) => !word.includes('=')) === spawn.file,
+  );
   const command = commands[index];
   remaining.set(run, commands.slice(index + 1));
   if (!command) return false;
