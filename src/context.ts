@@ -1,4 +1,5 @@
 import type { Frozen } from './freeze/freeze.ts';
+import type { Runs } from './gates/runs.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import type { Cache } from './workspace/cache.ts';
 import type { Workspace } from './workspace/workspace.ts';
@@ -7,6 +8,7 @@ import type { Workspace } from './workspace/workspace.ts';
 export interface Context {
   frozen: Frozen;
   workspace: Workspace;
+  runs: Runs;
   cache: Cache;
   /** Says what is happening now, in a few words. */
   progress(activity: string): void;

@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import path from 'node:path';
+import type { Context } from './context.ts';
 import { digestOf } from './digest.ts';
 import type { Frozen } from './freeze/freeze.ts';
+import { openRuns } from './gates/runs.ts';
 import { product } from './product.ts';
 import { openBubblewrap } from './sandbox/bubblewrap.ts';
 import { unconfined } from './sandbox/unconfined.ts';
@@ -64,4 +66,10 @@ export async function workspaceFor(
     ? await openBubblewrap({ toolCaches: operator.toolCaches, hidden }, scratch.make)
     : unconfined;
   return openWorkspace({ ...run, repo, tip, policy, sandbox, environment: environmentOf(operator, policy) });
+}
+
+export async function contextFor(run: Run, frozen: Frozen): Promise<Context> {
+  const { cache, progress, signal } = run;
+  const workspace = await workspaceFor(run, frozen);
+  return { frozen, workspace, runs: openRuns({ workspace, cache, progress, signal }), cache, progress, signal };
 }

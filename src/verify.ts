@@ -4,7 +4,7 @@ import { type Change, type Frozen, freeze } from './freeze/freeze.ts';
 import { policyGate } from './gates/policy.ts';
 import { assemble, type Subject, subjectOf } from './report/assemble.ts';
 import type { Mode, Report } from './report/schema.ts';
-import { environmentOf, type Run, type RunOptions, withRun, workspaceFor } from './run.ts';
+import { contextFor, environmentOf, type Run, type RunOptions, withRun } from './run.ts';
 import { attribute } from './verdict/arm.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import { compareRuns } from './verdict/lift.ts';
@@ -28,8 +28,7 @@ async function judge(run: Run, frozen: Frozen, mode: Mode, elapsed: () => number
     return cutShort(subject, mode, [policy], elapsed(), "the base's policy is broken");
   }
   try {
-    const workspace = await workspaceFor(run, frozen);
-    const { solo, soloWallMs, pair } = await runArms({ ...run, frozen, workspace }, mode, elapsed);
+    const { solo, soloWallMs, pair } = await runArms(await contextFor(run, frozen), mode, elapsed);
     return assemble(subject, mode, [attribute(policy, 'gate'), ...solo], soloWallMs, pair);
   } catch (error) {
     run.signal.throwIfAborted();

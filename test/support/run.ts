@@ -2,7 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Context } from '../../src/context.ts';
 import { type Change, freeze } from '../../src/freeze/freeze.ts';
-import { withRun, workspaceFor } from '../../src/run.ts';
+import { contextFor, withRun } from '../../src/run.ts';
 import type { Operator } from '../../src/workspace/operator.ts';
 
 /** The cache is shared by the whole test run, so that fixtures with the same packages install once. */
@@ -19,7 +19,7 @@ export function withContext<T>(
   const given = typeof change === 'string' ? { repo: change } : change;
   return withRun(given.repo, { operator: operator(overrides) }, async (run) => {
     const frozen = await freeze(given, await run.scratch.make());
-    return work({ ...run, frozen, workspace: await workspaceFor(run, frozen) });
+    return work(await contextFor(run, frozen));
   });
 }
 
