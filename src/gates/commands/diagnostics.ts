@@ -9,7 +9,7 @@ export interface Diagnostic {
 
 const MAX_LINE_LENGTH = 2000;
 /** `a.ts(3,1)`, `a.ts:3:1` or a bare `a.ts`. */
-const LOCATED = /^(.+?\.\w+)(?:\((\d+),\d+\)|:(\d+)(?::\d+)?)?:?$/;
+const LOCATED = /^(.+?\.\w+)(?:\((\d+),\d+\)|:(\d+)(?::\d+)?)?(?::(.*))?$/;
 /** Under a file's heading, as ESLint and stylelint print: `  3:1  error  message`. */
 const UNDER_HEADING = /^\s+(?:\S\s+)?(\d+):\d+\s+(.+)/;
 const WARNING = /^\W{0,4}(warning|note|info|help)\b|^\s*⚠/i;
@@ -35,11 +35,11 @@ export function fileFinder(paths: Iterable<string>): (printed: string) => string
 function locate(line: string, find: (printed: string) => string | undefined): Diagnostic | undefined {
   const words = line.trim().split(/\s+/);
   for (const [index, word] of words.entries()) {
-    const [, printed, inBrackets, afterColon] = LOCATED.exec(word.replace(/^(╭─|,-)?\[|\]$/g, '')) ?? [];
+    const [, printed, inBrackets, afterColon, rest] = LOCATED.exec(word.replace(/^(╭─|,-)?\[|\]$/g, '')) ?? [];
     const path = printed && find(printed);
     if (!path) continue;
     const message = words
-      .toSpliced(index, 1)
+      .toSpliced(index, 1, ...(rest ? [rest] : []))
       .join(' ')
       .replace(/^- | ?[━─]+$/g, '');
     return { path, line: Number(inBrackets ?? afterColon) || undefined, message };
