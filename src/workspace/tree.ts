@@ -101,7 +101,7 @@ export function openTree(layers: string[], settings: TreeSettings): Tree {
     const task: Task = {
       ...job,
       command: ['export PAIR_VERIFY_ROOT="$PWD"', ...script].join('\n'),
-      env: { CI: 'true', NO_COLOR: '1', ...(job.own ? allowed.env : {}), ...job.env },
+      env: { CI: 'true', ...(job.own ? allowed.env : {}), ...job.env },
       network: job.own && (job.network ?? allowed.network),
       mounts: {
         ...job.mounts,
