@@ -7,4 +7,6 @@ export interface Operator {
   variables: Record<string, string>;
   /** Host folders to show read-only in the sandbox, such as a browser cache. */
   toolCaches: string[];
+  /** The variables that locate and hold the registry settings. Default: those of this process. */
+  registryVariables?: Record<string, string | undefined>;
 }

@@ -6,9 +6,11 @@ import type { Outcome, Sandbox } from '../sandbox/sandbox.ts';
 import type { Cache } from './cache.ts';
 import { checkOut } from './checkout.ts';
 import { type Commands, detectCommands } from './commands.ts';
+import { openInstaller } from './install/install.ts';
+import { readProject } from './install/project.ts';
 import type { Operator } from './operator.ts';
 import type { Scratch } from './scratch.ts';
-import { openTree, type Tree } from './tree.ts';
+import type { Tree } from './tree.ts';
 
 /** A commit with its packages installed. */
 export interface Installed {
@@ -30,6 +32,8 @@ export interface Workspace {
   isolated: boolean;
   /** The commands of the base branch's tip, which judge the change. */
   commands: Commands;
+  /** The policy's commands, and for the rest those that this commit has. */
+  commandsAt(commit: string): Promise<Commands>;
   /** All that a command's result depends on besides the commit. It belongs in the key of every cached result. */
   environment: string;
   /** A host folder with the commit's files. Never write to it, or run anything in it. */
@@ -53,11 +57,10 @@ export interface WorkspaceSettings {
 }
 
 export async function openWorkspace(settings: WorkspaceSettings): Promise<Workspace> {
-  const { repo, policy, operator, sandbox, scratch, signal } = settings;
-  const commands = await detectCommands(repo, settings.tip, policy);
-  const env = Object.fromEntries(
-    Object.entries(operator.variables).filter(([name]) => policy.sandbox.env.includes(name)),
-  );
+  const { repo, policy, sandbox, scratch, signal, environment } = settings;
+  const projectAt = memo((commit: string) => readProject(repo, commit));
+  const commandsAt = memo(async (commit: string) => detectCommands(repo, commit, policy, await projectAt(commit)));
+  const install = openInstaller(settings);
 
   const source = memo(async (commit: string): Promise<string> => {
     const dir = path.join(await scratch.make(), 'repo');
@@ -66,18 +69,20 @@ export async function openWorkspace(settings: WorkspaceSettings): Promise<Worksp
   });
 
   const installed = memo(async (commit: string): Promise<Installed> => {
-    const layers = [path.dirname(await source(commit))];
-    const allowed = { network: policy.sandbox.network, env };
-    return { tree: openTree(layers, { sandbox, scratch, prelude: '', setup: policy.sandbox.setup, allowed }) };
+    const [dir, project, commands] = await Promise.all([source(commit), projectAt(commit), commandsAt(commit)]);
+    return install({ commit, project, source: dir, install: commands.install });
   });
 
   const built = memo(async (commit: string): Promise<Built> => {
-    const { tree, failure } = await installed(commit);
-    if (failure || !commands.build) return { tree };
-    const { run: command, timeoutMs } = commands.build;
+    // This is the tip's command wherever the commit has the same script and package manager.
+    const [{ tree, failure }, { build }] = await Promise.all([installed(commit), commandsAt(commit)]);
+    if (failure || !build) return { tree };
+    const { run: command, timeoutMs } = build;
+    settings.progress(`Building (${command})`);
     const after = await tree.extend({ command, timeoutMs, own: true, signal });
     return { tree: after.tree, build: { ...after.result, command } };
   });
 
-  return { isolated: sandbox.isolated, commands, environment: settings.environment, source, installed, built };
+  const commands = await commandsAt(settings.tip);
+  return { isolated: sandbox.isolated, commands, commandsAt, environment, source, installed, built };
 }
