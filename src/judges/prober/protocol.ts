@@ -1,0 +1,45 @@
+/** A module by its file, or as an entry point of the package in a folder. Paths start at the repository's root. */
+export type Address = { file: string; formerly?: string } | { package: string; subpath: string };
+
+/** Undefined: in whichever way works, transpiling if need be. */
+export type LoadBy = 'import' | 'require' | undefined;
+
+export interface Callable {
+  path: string[];
+  arity: number;
+  isClass: boolean;
+}
+
+export type Surface =
+  | { error: string }
+  | { error?: undefined; names: string[]; callables: Callable[]; isNamespace: boolean };
+
+/** What a caller sees of one step. Each text is the same whenever the behaviour is. */
+export interface Seen {
+  /** As in `returns 0`, `throws TypeError: no name`, `resolves 'a'`, `stays pending` or `hangs`. */
+  result: string;
+  /** The step's arguments afterwards, or `unchanged`. */
+  arguments: string;
+  /** Each call of the step's callbacks, in order. */
+  callbacks: string;
+  /** The engine's message, where the result is an error that no `throw` statement made. */
+  accident?: string;
+  /** The step drew random numbers, so its values say nothing. */
+  random?: boolean;
+  /** What can be called on the result. An empty name is the result itself. */
+  methods?: string[];
+}
+
+export interface Trace {
+  steps: Seen[];
+  /** The ids of the marks on changed lines that ran. */
+  reached: number[];
+}
+
+/** A survey is answered by a `Surface`, and a program by a `Trace`. */
+export type Request = { address: Address; by?: LoadBy; program?: string };
+
+export const HANGS: Seen = { result: 'hangs', arguments: 'unchanged', callbacks: '' };
+
+/** The global set in which instrumented code records its marks during a search. */
+export const REACHED = '__pairVerifyReached';

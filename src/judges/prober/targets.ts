@@ -1,0 +1,139 @@
+import path from 'node:path/posix';
+import type { ChangedFile } from '../../freeze/diff.ts';
+import { isLockFile, isScript, isTest } from '../../freeze/file-kinds.ts';
+import type { Frozen } from '../../freeze/freeze.ts';
+import type { Address } from './protocol.ts';
+
+/** A module to call on both sides. */
+export interface Target {
+  id: string;
+  address: Address;
+  /** Its source on the head, or else its manifest. */
+  file: string;
+  /** What a reader would call it. */
+  name: string;
+  /** Set for an entry point. */
+  entry?: Entry;
+  isPublic: boolean;
+}
+
+/** An entry point that the base's manifest offers. */
+export interface Entry {
+  dir: string;
+  subpath: string;
+  /** As users import it. */
+  specifier: string;
+  published: boolean;
+  /** Packages that users install themselves, by the head's manifest. */
+  peers: string[];
+}
+
+const MAX_MODULES = 40;
+const MAX_ENTRIES = 30;
+const NO_LIBRARY =
+  /(^|\/)(\.[^/]+|node_modules|examples?|demos?|bench(marks?)?|docs?|fixtures)\/|(^|\/)\.[^/]*$|\.(config|conf|min|stories|bench)\.\w+$/;
+const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.mjs', '.cjs', '.jsx'];
+
+/** Code that other code calls: not a test, an example or a tool's settings. */
+export function isLibrary(file: string): boolean {
+  return isScript(file) && !isTest(file) && !NO_LIBRARY.test(file);
+}
+
+export function changedScripts(files: ChangedFile[]): ChangedFile[] {
+  return files.filter((file) => file.kind === 'text' && isLibrary(file.path));
+}
+
+/** The file that an import of `stem` would find. */
+export function findModule(stem: string, files: { has(file: string): boolean }): string | undefined {
+  const bare = path.normalize(stem).replace(/\.[cm]?jsx?$|\/$/, '');
+  const guesses = EXTENSIONS.flatMap((extension) => [bare + extension, path.join(bare, `index${extension}`)]);
+  return [path.normalize(stem), ...guesses].find((file) => isScript(file) && files.has(file));
+}
+
+export function packageOf(file: string, files: { has(file: string): boolean }): string {
+  const dir = path.dirname(file);
+  return dir === '.' || files.has(path.join(dir, 'package.json')) ? dir : packageOf(dir, files);
+}
+
+function parseManifest(source: string | undefined): Record<string, unknown> | undefined {
+  try {
+    return source === undefined ? undefined : Object(JSON.parse(source));
+  } catch {
+    return undefined;
+  }
+}
+
+function filesIn(condition: unknown): string[] {
+  if (typeof condition === 'string') return /\.(json|css|d\.[cm]?ts)$/.test(condition) ? [] : [condition];
+  const branches = Object.entries(condition ?? {}).filter(([name]) => !/^(browser|types|react-native)$/.test(name));
+  return branches.flatMap(([, branch]) => filesIn(branch));
+}
+
+/** Each subpath with the files that it may lead to. Patterns name no one module, so they are left out. */
+function subpathsOf({ exports, main }: Record<string, unknown>): [string, string[]][] {
+  const subpaths = Object.entries(Object(exports)).filter(([key]) => key.startsWith('.'));
+  if (subpaths.length === 0) subpaths.push(['.', exports ?? main ?? 'index.js']);
+  return subpaths
+    .map(([subpath, condition]): [string, string[]] => [subpath, filesIn(condition)])
+    .filter(([subpath, files]) => !/\*|\/$/.test(subpath) && files.length > 0);
+}
+
+/** Where a built file's source usually lies. */
+function sourceOf(dir: string, built: string, files: Map<string, unknown>): string | undefined {
+  const stem = path.normalize(built).replace(/^((dist|lib|build|out|esm|cjs|commonjs|mjs|es|src)\/)+/, '');
+  return findModule(path.join(dir, 'src', stem), files) ?? findModule(path.join(dir, 'source', stem), files);
+}
+
+async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<Target[]> {
+  const manifestFile = path.join(dir, 'package.json');
+  const [before, after] = await Promise.all(
+    [base, head].map(async (commit) => parseManifest(await repo.read(commit, manifestFile))),
+  );
+  if (!before || !after) return [];
+  const [baseFiles, headFiles] = await Promise.all([repo.list(base), repo.list(head)]);
+  const packageName = typeof before.name === 'string' ? before.name : '';
+  const published = packageName !== '' && !before.private && !after.private;
+  const peers = Object.keys({ ...Object(after.peerDependencies), ...Object(after.optionalDependencies) });
+  const headSubpaths = new Map(subpathsOf(after));
+
+  return subpathsOf(before).map(([subpath, files]) => {
+    const now = headSubpaths.get(subpath) ?? files;
+    const tracked = now.map((file) => findModule(path.join(dir, file), headFiles)).find(Boolean);
+    const source = tracked ?? now.map((file) => sourceOf(dir, file, headFiles)).find(Boolean);
+    // Source is called in place of what is built from it, since only source shows which changed lines ran.
+    const direct = source && baseFiles.has(source) && (!tracked || /\.[cm]?tsx?$/.test(tracked));
+    const specifier = path.join(packageName || dir, subpath);
+    return {
+      id: `${dir}:${subpath}`,
+      address: direct ? { file: source } : { package: dir, subpath },
+      file: source ?? manifestFile,
+      name: specifier,
+      entry: { dir, subpath, specifier, published, peers },
+      isPublic: published,
+    };
+  });
+}
+
+/** The entry points of the packages whose code or dependencies changed, and then the changed modules. */
+export async function findTargets(frozen: Frozen): Promise<{ targets: Target[]; leftOut: string[] }> {
+  const baseFiles = await frozen.repo.list(frozen.base);
+  const scripts = changedScripts(frozen.files);
+  const manifests = frozen.files.filter((file) => path.basename(file.path) === 'package.json' || isLockFile(file.path));
+  const touched = [...scripts, ...manifests].filter((file) => !isTest(file.path) && !NO_LIBRARY.test(file.path));
+  const dirs = [...new Set(touched.map((file) => packageOf(file.basePath, baseFiles)))].slice(0, MAX_ENTRIES);
+  const entries = (await Promise.all(dirs.map((dir) => entryTargets(frozen, dir))))
+    .flat()
+    .filter(({ file, entry }) => entry?.published || isScript(file))
+    .slice(0, MAX_ENTRIES);
+
+  const modules = scripts
+    .filter(({ status, path: file }) => /modified|renamed/.test(status) && !entries.some((e) => e.file === file))
+    .map(({ path: file, basePath }): Target => {
+      const address = basePath === file ? { file } : { file, formerly: basePath };
+      return { id: file, address, file, name: path.parse(file).name, isPublic: false };
+    });
+  return {
+    targets: [...entries, ...modules.slice(0, MAX_MODULES)],
+    leftOut: modules.slice(MAX_MODULES).map(({ file }) => file),
+  };
+}
