@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { parse } from 'yaml';
 import { READ_ONLY, withGitHub } from './support/fake-github/index.ts';
 import { runAction, startAction } from './support/fake-github/runner.ts';
-import { commit, git, pullRequest } from './support/repository.ts';
+import { commit, git, manifest, pullRequest } from './support/repository.ts';
 
 const POLICY = '.github/pair-verify.yml';
 const guarded = { [POLICY]: 'protect: locked/\n', 'locked/a.md': 'a', 'b.md': 'b' };
@@ -105,6 +105,41 @@ test.concurrent('commits that cannot be fetched are BLOCKED, on the check and in
     expect(github.state.comments[0].body).toContain('could not verify');
   }));
 
+/** A package whose one test covers only a list with items. `body` is the new body of its one function. */
+function rewrittenTotal(body: string) {
+  const original = 'return prices.reduce((sum, price) => sum + price, 0);';
+  const base = {
+    'package.json': manifest({ type: 'module', exports: './total.js', scripts: { test: 'node --test' } }),
+    'total.js': `/** @param {number[]} prices */\nexport function total(prices) {\n  ${original}\n}\n`,
+    'total.test.js': `import assert from 'node:assert';
+      import test from 'node:test';
+      import { total } from './total.js';
+      test('adds the prices', () => assert.equal(total([1, 2]), 3));`,
+  };
+  return pullRequest(base, { 'total.js': [original, body] });
+}
+
+test.concurrent('a test that the change breaks fails the job and the solo check', () =>
+  withGitHub(async (github) => {
+    const job = await runAction(github, github.open(rewrittenTotal('return prices.length;')));
+    expect(job).toMatchObject({ exitCode: 1, outputs: { verdict: 'NEEDS_WORK', lift: 'false' } });
+    expect(github.state.checkRuns[0].conclusion).toBe('failure');
+    expect(github.state.comments[0].body).toContain('adds the prices');
+  }));
+
+test.concurrent('a fault that only the pair finds is lift: solo green, pair red, and the witness in the comment', () =>
+  withGitHub(async (github) => {
+    const clone = rewrittenTotal('return prices.reduce((sum, price) => sum + price);');
+    const job = await runAction(github, github.open(clone, 'refactor: shorten total'));
+    expect(job).toMatchObject({ exitCode: 1, outputs: { verdict: 'NEEDS_WORK', lift: 'true' } });
+    expect(job.outputs['wall-ratio']).toBe(`${job.report.wallRatio}`);
+    expect(github.state.checkRuns).toMatchObject([
+      { conclusion: 'success' },
+      { conclusion: 'failure', annotations: [{ path: 'total.js', start_line: 3 }] },
+    ]);
+    expect(github.state.comments[0].body).toContain('input  total([])');
+  }));
+
 test.each([
   [{ event: 'pull_request_target' }, 'holds your secrets'],
   [{ event: 'issue_comment' }, 'holds your secrets'],
@@ -140,5 +175,5 @@ test('only the token has a default, and the manual names every input and output'
   const { inputs, outputs } = parse(fs.readFileSync('action.yml', 'utf8'));
   expect(Object.keys(inputs).filter((name) => 'default' in inputs[name])).toEqual(['token']);
   const manual = fs.readFileSync('docs/action.md', 'utf8');
-  for (const name of Object.keys({ ...inputs, ...outputs })) expect(manual).toContain(`| \`${name}\` |`);
+  for (const name of Object.keys({ ...inputs, ...outputs })) expect(manual).toContain(`\n| \`${name}\` `);
 });
