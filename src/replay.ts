@@ -22,8 +22,8 @@ export function replay(
   }
   return withRun(dir, options, async (run) => {
     const repo = await viewObjects(await locateClone(dir), await run.scratch.make());
-    const commit = await resolveCommit(dir, ref);
-    await fetchMissingFiles(dir, [commit]);
+    const commit = await resolveCommit(dir, ref, run);
+    await fetchMissingFiles(dir, [commit], run);
     const { policy } = await loadPolicy(repo, { tip: commit, base: commit, head: commit });
     const workspace = await workspaceFor(run, { repo, tip: commit, policy });
     const { failure } = await workspace.installed(commit);

@@ -68,7 +68,7 @@ export function verify(change: Change, options: VerifyOptions): Promise<Report> 
     run.progress('freezing the change');
     let frozen: Frozen;
     try {
-      frozen = await freeze(change, await run.scratch.make());
+      frozen = await freeze(change, await run.scratch.make(), run.signal);
     } catch (error) {
       if (error instanceof WrongCall) throw error;
       run.signal.throwIfAborted();

@@ -8,6 +8,12 @@ export interface Remote {
   authorization?: string;
 }
 
+export interface Fetching {
+  /** Default: the clone's `origin`. */
+  remote?: Remote;
+  signal?: AbortSignal;
+}
+
 export interface Commits {
   /** The tip of the base branch. It supplies the rules. */
   tip: string;
@@ -21,7 +27,7 @@ const DEEPENINGS = ['--deepen=64', '--deepen=1024', '--unshallow'];
 const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk'];
 
-async function fetchObjects(dir: string, ids: string[], flags: string[], remote: Remote | undefined): Promise<void> {
+async function fetchObjects(dir: string, ids: string[], flags: string[], { remote, signal }: Fetching): Promise<void> {
   const env: Record<string, string> = remote?.authorization
     ? {
         GIT_CONFIG_COUNT: '1',
@@ -31,7 +37,12 @@ async function fetchObjects(dir: string, ids: string[], flags: string[], remote:
     : {};
   const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   const args = ['fetch', ...quiet, ...flags, '--stdin', '--', remote?.url ?? 'origin'];
-  const { ok, problem } = await tryGit(dir, args, { input: `${ids.join('\n')}\n`, env, timeoutMs: FETCH_TIMEOUT_MS });
+  const { ok, problem } = await tryGit(dir, args, {
+    input: `${ids.join('\n')}\n`,
+    env,
+    timeoutMs: FETCH_TIMEOUT_MS,
+    signal,
+  });
   if (ok) return;
   const remedy = 'Give git access to the remote, or fetch the history first: git fetch --unshallow';
   throw new Unverifiable('fetch-failed', `the clone lacks history, and fetching it failed: ${problem}`, remedy);
@@ -46,15 +57,15 @@ async function isShallow(dir: string): Promise<boolean> {
 }
 
 /** The commit that `ref` names. A full commit id that the clone lacks is fetched. */
-export async function resolveCommit(dir: string, ref: string, remote?: Remote): Promise<string> {
+export async function resolveCommit(dir: string, ref: string, fetching: Fetching): Promise<string> {
   const known = (await lookUp(dir, ref)) ?? (await lookUp(dir, `origin/${ref}`));
   if (known) return known;
-  if (!COMMIT_ID.test(ref) || !(remote ?? (await askGit(dir, ['remote', 'get-url', 'origin'])))) {
+  if (!COMMIT_ID.test(ref) || !(fetching.remote ?? (await askGit(dir, ['remote', 'get-url', 'origin'])))) {
     throw new WrongCall(`"${ref}" is no branch, tag or commit of this clone. Check the name, or fetch it first.`);
   }
   // A complete clone must not become shallow.
   const complete = (await lookUp(dir, 'HEAD')) && !(await isShallow(dir));
-  await fetchObjects(dir, [ref], complete ? [] : ['--depth=1'], remote);
+  await fetchObjects(dir, [ref], complete ? [] : ['--depth=1'], fetching);
   return ref;
 }
 
@@ -70,11 +81,11 @@ async function provenMergeBase(dir: string, tip: string, head: string): Promise<
   return (await askGit(dir, ['rev-list', '--max-parents=0', tip, head, `^${base}`])) ? undefined : base;
 }
 
-async function mergeBase(dir: string, tip: string, head: string, remote: Remote | undefined): Promise<string> {
+async function mergeBase(dir: string, tip: string, head: string, fetching: Fetching): Promise<string> {
   let base = await provenMergeBase(dir, tip, head);
   for (const deepening of DEEPENINGS) {
     if (base || !(await isShallow(dir))) break;
-    await fetchObjects(dir, [tip, head], [deepening], remote);
+    await fetchObjects(dir, [tip, head], [deepening], fetching);
     base = await provenMergeBase(dir, tip, head);
   }
   base ??= await askGit(dir, ['merge-base', tip, head]);
@@ -84,18 +95,23 @@ async function mergeBase(dir: string, tip: string, head: string, remote: Remote 
 }
 
 /** A partial clone fetches files one at a time on demand. This fetches what the commits lack in one request. */
-export async function fetchMissingFiles(dir: string, commits: string[]): Promise<void> {
+export async function fetchMissingFiles(dir: string, commits: string[], { signal }: Fetching): Promise<void> {
   if ((await askGit(dir, ['config', '--bool', 'remote.origin.promisor'])) !== 'true') return;
   const objects = await git(dir, ['rev-list', '--objects', '--no-walk', '--missing=print', ...commits]);
   const missing = objects.toString().match(/(?<=^\?)\w+/gm);
-  if (missing) await fetchObjects(dir, missing, ['--refetch', '--filter=blob:none'], undefined);
+  if (missing) await fetchObjects(dir, missing, ['--refetch', '--filter=blob:none'], { signal });
 }
 
-export async function pinCommits(dir: string, baseRef?: string, headRef = 'HEAD', remote?: Remote): Promise<Commits> {
+export async function pinCommits(
+  dir: string,
+  baseRef: string | undefined,
+  headRef: string,
+  fetching: Fetching,
+): Promise<Commits> {
   // One after the other: two fetches would compete for the lock on the shallow file.
-  const head = await resolveCommit(dir, headRef, remote);
-  const tip = await resolveCommit(dir, baseRef ?? (await defaultBranch(dir)), remote);
-  const base = await mergeBase(dir, tip, head, remote);
-  await fetchMissingFiles(dir, [tip, base, head]);
+  const head = await resolveCommit(dir, headRef, fetching);
+  const tip = await resolveCommit(dir, baseRef ?? (await defaultBranch(dir)), fetching);
+  const base = await mergeBase(dir, tip, head, fetching);
+  await fetchMissingFiles(dir, [tip, base, head], fetching);
   return { tip, base, head };
 }

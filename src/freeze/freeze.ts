@@ -26,10 +26,10 @@ export interface Frozen extends Commits, AppliedPolicy {
 }
 
 /** `gitDir` is an unused path that lasts as long as the result is needed. */
-export async function freeze(change: Change, gitDir: string): Promise<Frozen> {
+export async function freeze(change: Change, gitDir: string, signal?: AbortSignal): Promise<Frozen> {
   const clone = await locateClone(change.repo);
   const [commits, repo] = await Promise.all([
-    pinCommits(clone.dir, change.base, change.head, change.remote),
+    pinCommits(clone.dir, change.base, change.head ?? 'HEAD', { remote: change.remote, signal }),
     viewObjects(clone, gitDir),
   ]);
   const [files, applied, statement] = await Promise.all([

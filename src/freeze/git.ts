@@ -5,6 +5,7 @@ export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
   timeoutMs?: number;
+  signal?: AbortSignal;
 }
 
 /** The most that one git command may print. It bounds the diff. */
@@ -19,7 +20,7 @@ export const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYS
 export async function tryGit(
   dir: string,
   args: string[],
-  { input = '', env, timeoutMs }: GitOptions = {},
+  { input = '', env, timeoutMs, signal }: GitOptions = {},
 ): Promise<{ ok: boolean; stdout: Buffer; problem: string }> {
   const result = await execa('git', ['-C', dir, '-c', 'core.fsmonitor=false', ...args], {
     input,
@@ -32,6 +33,7 @@ export async function tryGit(
       ...env,
     },
     timeout: timeoutMs,
+    cancelSignal: signal,
     encoding: 'buffer',
     maxBuffer: MAX_OUTPUT_BYTES,
     stripFinalNewline: false,

@@ -31,7 +31,8 @@ afterAll(() => registry.close());
 const loggedIn = (...more: string[]) =>
   operatorWith(`registry=${registry.url}`, `//${registry.host}/:_authToken=${TOKEN}`, ...more);
 const needing = (dependencies: object, fields = {}) => ({ 'package.json': manifest({ dependencies, ...fields }) });
-const layersIn = ({ cacheDir }: { cacheDir: string }) => (fs.existsSync(`${cacheDir}/installs`) ? fs.readdirSync(`${cacheDir}/installs`) : []);
+const layersIn = ({ cacheDir }: { cacheDir: string }) =>
+  fs.existsSync(`${cacheDir}/installs`) ? fs.readdirSync(`${cacheDir}/installs`) : [];
 const lockOf = (version: string) =>
   JSON.stringify({
     lockfileVersion: 3,
@@ -88,7 +89,10 @@ test('a lock file that names the public registry works through a mirror, and fai
   const repo = pullRequest({}, { ...needing({ plain: '1.0.0' }), 'package-lock.json': lockOf('1.0.0') });
   expect((await installHead(repo, operator, SHOW)).output).toBe('plain 1.0.0');
   commit(repo, needing({ plain: '2.0.0' }));
-  expect((await installHead(repo, operator)).failure).toMatchObject({ command: 'npm ci', output: expect.stringContaining('in sync') });
+  expect((await installHead(repo, operator)).failure).toMatchObject({
+    command: 'npm ci',
+    output: expect.stringContaining('in sync'),
+  });
   expect(layersIn(operator)).toHaveLength(1);
 });
 

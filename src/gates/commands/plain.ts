@@ -92,7 +92,7 @@ export async function checkPlain(
   run: Runner = context.runs.plain,
 ): Promise<Evidence> {
   const sides = own ?? ruling;
-  if (!sides) return skipped(id, `there is no ${id} command`);
+  if (!sides) return skipped(id, `there is no ${id} command of its own`);
   const observations = own ? await blame(context.frozen, own, run) : [];
   if (ruling) {
     // Where the tip's command fails without naming a line, it no longer applies, as after a move to another tool.

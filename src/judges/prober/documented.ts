@@ -19,7 +19,10 @@ function dataOf(value: Value): unknown {
 }
 
 /** The examples of the head's docs whose stated result the base gives and the head does not. */
-export async function contradictedDocs(seeds: Seed[], compare: Compare): Promise<{ difference: Difference; page: string }[]> {
+export async function contradictedDocs(
+  seeds: Seed[],
+  compare: Compare,
+): Promise<{ difference: Difference; page: string }[]> {
   const examples = seeds
     .flatMap(({ probe, stated }) => (stated && flatten([stated.value]).every(isData) ? [{ probe, ...stated }] : []))
     .filter(({ probe }) => valuesOf(probe).every(({ kind }) => kind !== 'unknown'))

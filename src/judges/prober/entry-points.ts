@@ -23,14 +23,19 @@ function lostEntry(target: Target, entry: Entry, by: LoadBy, error: string, cont
     path: target.file,
     message: `${input} works on the base and fails on the head: ${brief(error)}`,
     remedy: 'Make the entry point load again, or declare the breaking change in the description.',
-    witness: loadingWitness({ package: entry.dir, subpath: entry.subpath }, by, [], { input, base: 'loads', head: brief(error) }),
+    witness: loadingWitness({ package: entry.dir, subpath: entry.subpath }, by, [], {
+      input,
+      base: 'loads',
+      head: brief(error),
+    }),
   };
 }
 
 function lostExport(target: Target, address: Address, by: LoadBy, name: string, contract: Contract): Suspect {
   const isModule = name === '()' || name === 'default';
   const declared = declaresBreak(contract, isModule ? ['default', target.name] : [name]);
-  const [base, head] = name === '()' ? ['is a function', 'is no function'] : [`exports ${name}`, `does not export ${name}`];
+  const [base, head] =
+    name === '()' ? ['is a function', 'is no function'] : [`exports ${name}`, `does not export ${name}`];
   const input = `${by ?? 'import'}('${target.name}')`;
   return {
     rule: 'export-removed',

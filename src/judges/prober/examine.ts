@@ -57,8 +57,14 @@ export async function examine(context: Context, targets: Target[], base: Tree, h
   const { frozen, signal } = context;
   const scripts = changedScripts(frozen.files).slice(0, MAX_INSTRUMENTED);
   const [before, after] = await Promise.all([
-    frozen.repo.readAll(frozen.base, scripts.map(({ basePath }) => basePath)),
-    frozen.repo.readAll(frozen.head, scripts.map(({ path }) => path)),
+    frozen.repo.readAll(
+      frozen.base,
+      scripts.map(({ basePath }) => basePath),
+    ),
+    frozen.repo.readAll(
+      frozen.head,
+      scripts.map(({ path }) => path),
+    ),
   ]);
   const instrumented = instrument(scripts, after);
   const workers = [openWorker(base, {}, signal), openWorker(head, instrumented.files, signal)] as const;

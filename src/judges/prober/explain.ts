@@ -15,7 +15,11 @@ export function wordsOf(text: string): Set<string> {
 }
 
 /** The marks that the change's new and updated tests run. None, unless those tests pass. */
-export async function marksUnderTest(context: Context, head: Tree, { files, marks }: Instrumented): Promise<Set<number>> {
+export async function marksUnderTest(
+  context: Context,
+  head: Tree,
+  { files, marks }: Instrumented,
+): Promise<Set<number>> {
   const { frozen, workspace, signal } = context;
   const only = frozen.files
     .filter(({ path, status, hunks }) => isTest(path) && isScript(path) && status !== 'deleted' && hunks.length > 0)

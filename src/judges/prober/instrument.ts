@@ -91,7 +91,11 @@ function findSites(program: Node, file: ChangedFile): Site[] {
     if (node.type === 'BlockStatement' ? !gaps.includes(end.line) : !lines.has(start.line) && !followsGap) return;
     markAround(chain());
     const holder = ancestors.findLast(({ type }) => type === 'VariableDeclarator' || FUNCTION.test(type));
-    if (holder?.type === 'VariableDeclarator' && holder.id.type === 'Identifier' && !FUNCTION.test(`${holder.init?.type}`)) {
+    if (
+      holder?.type === 'VariableDeclarator' &&
+      holder.id.type === 'Identifier' &&
+      !FUNCTION.test(`${holder.init?.type}`)
+    ) {
       if (!inFunction(ancestors)) constants.add(holder.id.name);
     }
   });

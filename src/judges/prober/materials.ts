@@ -35,7 +35,10 @@ function linesOf(hunks: Hunk[], side: keyof Sources): Set<number> {
 export function gatherMaterials(files: ChangedFile[], sources: Sources, { seeds, shapes }: Seeds): Materials {
   const [changed, nearby]: [Vocabulary[], Vocabulary[]] = [[], []];
   for (const file of files) {
-    for (const [side, path] of [['head', file.path], ['base', file.basePath]] as const) {
+    for (const [side, path] of [
+      ['head', file.path],
+      ['base', file.basePath],
+    ] as const) {
       const program = parseScript(path, sources[side].get(path) ?? '')?.program;
       if (!program) continue;
       const lines = linesOf(file.hunks, side);
@@ -45,5 +48,10 @@ export function gatherMaterials(files: ChangedFile[], sources: Sources, { seeds,
   }
   const values = seeds.flatMap(({ probe }) => valuesOf(probe));
   const strings = values.flatMap((value) => (value.kind === 'string' && value.text.length <= 80 ? [value.text] : []));
-  return { random: seededRandom(1), shapes, changed: merge(changed), nearby: merge([...nearby, { strings, numbers: [], keys: [] }]) };
+  return {
+    random: seededRandom(1),
+    shapes,
+    changed: merge(changed),
+    nearby: merge([...nearby, { strings, numbers: [], keys: [] }]),
+  };
 }

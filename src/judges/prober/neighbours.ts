@@ -7,7 +7,9 @@ type Replacer = (value: Value) => Value[];
 function replaceOne(value: Value, replacer: Replacer): Value[] {
   const variants = replacer(value);
   if (value.kind === 'array') {
-    const inner = value.items.flatMap((item, n) => replaceOne(item, replacer).map((other) => value.items.with(n, other)));
+    const inner = value.items.flatMap((item, n) =>
+      replaceOne(item, replacer).map((other) => value.items.with(n, other)),
+    );
     return [...variants, ...inner.map((items) => array(...items))];
   }
   if (value.kind !== 'object') return variants;

@@ -1,6 +1,6 @@
 /** An argument, as data. `unknown` stands where a seed used something that could not be read. */
 export type Value =
-  | { kind: 'string'; text: string; /** From a literal type, which allows no other text. */ only?: true }
+  | { kind: 'string'; text: string /** From a literal type, which allows no other text. */; only?: true }
   | { kind: 'number'; number: number }
   | { kind: 'atom'; type: string; code: string }
   | { kind: 'array'; items: Value[] }

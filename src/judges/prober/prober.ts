@@ -6,7 +6,8 @@ import type { Tree } from '../../workspace/tree.ts';
 import type { Examination } from './examine.ts';
 import { changedScripts, findTargets } from './targets.ts';
 
-const OTHER_LANGUAGE = /\.(py|go|rs|rb|java|kt|scala|cs|php|swift|c|cc|cpp|h|hpp|ex|exs|dart|lua|sh|sql|vue|svelte|astro)$/;
+const OTHER_LANGUAGE =
+  /\.(py|go|rs|rb|java|kt|scala|cs|php|swift|c|cc|cpp|h|hpp|ex|exs|dart|lua|sh|sql|vue|svelte|astro)$/;
 const MAX_ADVICE = 5;
 const MAX_NAMED = 10;
 const ENDINGS = {
@@ -21,8 +22,13 @@ function unexamined(files: string[], why: string): string[] {
 }
 
 function otherLanguages(files: ChangedFile[]): string[] {
-  const foreign = files.filter(({ path, status }) => status !== 'deleted' && OTHER_LANGUAGE.test(path) && !isTest(path));
-  return unexamined(foreign.map(({ path }) => path), 'it runs only JavaScript and TypeScript');
+  const foreign = files.filter(
+    ({ path, status }) => status !== 'deleted' && OTHER_LANGUAGE.test(path) && !isTest(path),
+  );
+  return unexamined(
+    foreign.map(({ path }) => path),
+    'it runs only JavaScript and TypeScript',
+  );
 }
 
 /** The tree, or why it cannot be probed. */
@@ -54,7 +60,10 @@ function report(examination: Examination, files: ChangedFile[]): Evidence {
   const failures = [...unloadable].filter(([file]) => !reached.has(file));
   const notes = [
     ...failures.slice(0, MAX_NAMED).flatMap(([file, why]) => unexamined([file], why)),
-    ...unexamined(failures.slice(MAX_NAMED).map(([file]) => file), 'they could not be called'),
+    ...unexamined(
+      failures.slice(MAX_NAMED).map(([file]) => file),
+      'they could not be called',
+    ),
     ...unexamined(missed, 'no probe reached the changed lines'),
   ];
   if (subjects.length === 0 && proven.length === 0) {

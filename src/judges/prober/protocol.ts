@@ -11,8 +11,7 @@ export interface Callable {
 }
 
 export type Surface =
-  | { error: string }
-  | { error?: undefined; names: string[]; callables: Callable[]; isNamespace: boolean };
+  { error: string } | { error?: undefined; names: string[]; callables: Callable[]; isNamespace: boolean };
 
 /** What a caller sees of one step. Each text is the same whenever the behaviour is. */
 export interface Seen {

@@ -18,7 +18,8 @@ export interface Circumstances {
   mentioned: boolean;
 }
 
-export type Rule = 'new-crash' | 'new-hang' | 'documented-result-changed' | 'refactor-changes-behaviour' | 'behaviour-changed';
+export type Rule =
+  'new-crash' | 'new-hang' | 'documented-result-changed' | 'refactor-changes-behaviour' | 'behaviour-changed';
 
 export interface Ruling {
   rule: Rule;
@@ -28,7 +29,16 @@ export interface Ruling {
   suspicion: number;
 }
 
-const SUSPICION: Record<Kind, number> = { crash: 6, hang: 6, mutation: 5, value: 4, refusal: 3, callbacks: 3, acceptance: 1, error: 0 };
+const SUSPICION: Record<Kind, number> = {
+  crash: 6,
+  hang: 6,
+  mutation: 5,
+  value: 4,
+  refusal: 3,
+  callbacks: 3,
+  acceptance: 1,
+  error: 0,
+};
 /** Past this, time or memory may run out for no fault of the code's. */
 const MODEST = 10_000;
 
@@ -48,5 +58,9 @@ export function ruleOn(difference: Difference, facts: Circumstances): Ruling {
   const rule = bindingRule(difference, facts);
   if (rule) return { rule, effect: facts.declared ? 'declared' : 'binding', suspicion };
   const intended = facts.tested && facts.mentioned && !facts.keepsBehaviour;
-  return { rule: kind === 'crash' || kind === 'hang' ? `new-${kind}` : 'behaviour-changed', effect: intended ? 'none' : 'advice', suspicion };
+  return {
+    rule: kind === 'crash' || kind === 'hang' ? `new-${kind}` : 'behaviour-changed',
+    effect: intended ? 'none' : 'advice',
+    suspicion,
+  };
 }

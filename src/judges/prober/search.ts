@@ -86,7 +86,8 @@ export async function search(
     const key = [rootOf(probe), calleeOf(probe.steps[step] as Step), kind, difference.reached].join('\0');
     const [known, plausible] = [clusters.get(key), materials.shapes.isPlausible(probe)];
     if (!known && clusters.size >= MAX_CLUSTERS && !plausible) return;
-    const better = !known || (plausible === known.plausible ? sizeOf(probe) < sizeOf(known.difference.probe) : plausible);
+    const better =
+      !known || (plausible === known.plausible ? sizeOf(probe) < sizeOf(known.difference.probe) : plausible);
     clusters.set(key, { ...(better ? { difference, plausible } : known), count: (known?.count ?? 0) + 1 });
   }
 
@@ -100,7 +101,9 @@ export async function search(
     }
     if (base.steps.length === 0 || base.steps.some(({ accident }) => accident)) return;
     const outcome = base.steps.slice(-2).map((seen) => (fails(seen) ? 'fails' : seen.result.slice(8, 9)));
-    const path = [rootOf(probe), calleeOf(probe.steps.at(-1) as Step), head.reached, outcome, difference?.kind].join('\0');
+    const path = [rootOf(probe), calleeOf(probe.steps.at(-1) as Step), head.reached, outcome, difference?.kind].join(
+      '\0',
+    );
     const isHot = head.reached.length > 0 || difference !== undefined;
     if (isSeed || !paths.has(path)) (isHot ? hot : cold).add(comparison);
     if (isSeed && isHot) hotSeeds.push(probe);
@@ -140,7 +143,11 @@ export async function search(
     ...probe,
     steps: probe.steps.map((step) => ({ ...step, args: step.args.map((arg) => fillUnknown(arg, materials)) })),
   });
-  await attempt(seeds.map(({ probe }) => filled(probe)), budget.probes / 2, true);
+  await attempt(
+    seeds.map(({ probe }) => filled(probe)),
+    budget.probes / 2,
+    true,
+  );
   const boundaries = hotSeeds.slice(0, 100).flatMap((probe) => boundariesOf(probe, materials.changed));
   await attempt(boundaries, budget.probes / 5);
   await attempt(guesses(subjects).map(filled), budget.probes / 5);

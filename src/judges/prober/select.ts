@@ -33,7 +33,11 @@ export async function select(
     if (alike.length >= (binds ? MAX_BINDING : MAX_ADVICE) || chosen.some((one) => repeats(found, one.found))) continue;
     if (++attempts > MAX_ATTEMPTS) break;
     // An example from the docs is clearest as it was written.
-    const difference = await shrink(found.difference, compare, (probe) => !found.page && shapes.isPlausible(probe) === found.plausible);
+    const difference = await shrink(
+      found.difference,
+      compare,
+      (probe) => !found.page && shapes.isPlausible(probe) === found.plausible,
+    );
     if (!(await isSteady(difference, compare))) continue;
     const suspect = toSuspect(found, difference);
     if (await proves(suspect)) chosen.push({ found, suspect });

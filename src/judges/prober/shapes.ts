@@ -11,7 +11,9 @@ function ofKind<Kind extends Value['kind']>(kind: Kind, values: Value[]): Of<Kin
 
 /** The values that examples hold under a key. */
 export function fieldsOf(examples: Value[], key: string): Value[] {
-  return ofKind('object', examples).flatMap(({ entries }) => entries.filter(([name]) => name === key).map(([, v]) => v));
+  return ofKind('object', examples).flatMap(({ entries }) =>
+    entries.filter(([name]) => name === key).map(([, v]) => v),
+  );
 }
 
 export function keysOf(examples: Value[]): string[] {
@@ -25,7 +27,8 @@ export function itemsOf(examples: Value[]): Value[] {
 function fitsText({ text }: Of<'string'>, examples: Of<'string'>[], isOption: boolean): boolean {
   if (examples.some((example) => example.text === text)) return true;
   // An option that is only ever given single words most likely takes no others.
-  const isChoice = (isOption || examples.some(({ only }) => only)) && examples.every((e) => e.only || WORD.test(e.text));
+  const isChoice =
+    (isOption || examples.some(({ only }) => only)) && examples.every((e) => e.only || WORD.test(e.text));
   return examples.length > 0 && !isChoice;
 }
 
@@ -51,17 +54,24 @@ function fits(value: Value, examples: Value[], isOption: boolean): boolean {
         ofKind('number', examples).map(({ number }) => number),
       );
     case 'atom':
-      return ofKind('atom', examples).some(({ type, code }) => (type === 'boolean' ? type === value.type : code === value.code));
+      return ofKind('atom', examples).some(({ type, code }) =>
+        type === 'boolean' ? type === value.type : code === value.code,
+      );
     case 'callback':
       return ofKind('callback', examples).some(({ code }) => code === value.code);
     case 'array': {
       const [lists, items] = [ofKind('array', examples), itemsOf(examples)];
       // Examples that mix kinds, or that come often and always in one length, are tuples.
       const sameLength = lists.every((list) => list.items.length === lists[0]?.items.length);
-      const isTuple = sameLength && Number(lists[0]?.items.length) > 1 && (lists.length > 2 || new Set(items.map((i) => i.kind)).size > 1);
+      const isTuple =
+        sameLength &&
+        Number(lists[0]?.items.length) > 1 &&
+        (lists.length > 2 || new Set(items.map((i) => i.kind)).size > 1);
       if (!isTuple) return lists.length > 0 && value.items.every((item) => fits(item, items, isOption));
       const at = (n: number): Value[] => lists.flatMap((list) => list.items[n] ?? []);
-      return value.items.length === lists[0]?.items.length && value.items.every((item, n) => fits(item, at(n), isOption));
+      return (
+        value.items.length === lists[0]?.items.length && value.items.every((item, n) => fits(item, at(n), isOption))
+      );
     }
     case 'object':
       return fitsObject(value, ofKind('object', examples), isOption);

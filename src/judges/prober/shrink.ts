@@ -7,7 +7,11 @@ const TRIES = 50;
 const REPEATS = 5;
 
 /** The smallest probe that still differs in the same way, through the same changed lines. */
-export async function shrink(start: Difference, compare: Compare, allowed: (probe: Probe) => boolean): Promise<Difference> {
+export async function shrink(
+  start: Difference,
+  compare: Compare,
+  allowed: (probe: Probe) => boolean,
+): Promise<Difference> {
   let best = start;
   // Each try at a hang costs the whole patience.
   for (let round = 0; round < ROUNDS && start.kind !== 'hang'; round++) {
@@ -29,5 +33,7 @@ export async function shrink(start: Difference, compare: Compare, allowed: (prob
 /** Both sides give the same again, so neither chance nor what earlier probes left behind made the difference. */
 export async function isSteady({ probe, kind, aspect, base, head }: Difference, compare: Compare): Promise<boolean> {
   const again = await compare(Array.from({ length: kind === 'hang' ? 1 : REPEATS }, () => probe));
-  return again.every(({ difference }) => difference?.base[aspect] === base[aspect] && difference.head[aspect] === head[aspect]);
+  return again.every(
+    ({ difference }) => difference?.base[aspect] === base[aspect] && difference.head[aspect] === head[aspect],
+  );
 }

@@ -86,7 +86,8 @@ function like(examples: Value[], m: Materials): Value {
 function varyItems(items: Value[], examples: Value[], m: Materials): Value[] {
   const [at, roll] = [below(m.random, items.length), m.random()];
   const item = items[at];
-  if (!item || roll < 0.25) return items.toSpliced(below(m.random, items.length + 1), 0, like([...examples, ...items], m));
+  if (!item || roll < 0.25)
+    return items.toSpliced(below(m.random, items.length + 1), 0, like([...examples, ...items], m));
   if (roll < 0.4) return items.toSpliced(at, 1);
   return roll < 0.45 ? items.toReversed() : items.with(at, varyValue(item, examples, m));
 }
@@ -97,7 +98,10 @@ function varyEntries(entries: [string, Value][], examples: Value[], m: Materials
   if (!entry || roll < 0.35) {
     const key = (m.random() < 0.7 && pick(m.random, keysOf(examples))) || word('keys', m) || 'a';
     const known = fieldsOf(examples, key);
-    return [...entries.filter(([name]) => name !== key), [key, like(known.length > 0 ? known : [...BOOLEANS, invent(m)], m)]];
+    return [
+      ...entries.filter(([name]) => name !== key),
+      [key, like(known.length > 0 ? known : [...BOOLEANS, invent(m)], m)],
+    ];
   }
   if (roll < 0.5) return entries.toSpliced(at, 1);
   const renamed = varyText(entry[0], m);
@@ -139,7 +143,10 @@ function extend(probe: Probe, on: number, methods: string[], m: Materials): Prob
 
 /** One random change to a probe. `methods` lists, for each step that has run, what can be called on its result. */
 export function vary(probe: Probe, methods: (string[] | undefined)[], m: Materials): Probe {
-  const receiver = pick(m.random, [...methods.keys()].filter((n) => methods[n]));
+  const receiver = pick(
+    m.random,
+    [...methods.keys()].filter((n) => methods[n]),
+  );
   if (receiver !== undefined && probe.steps.length < MAX_STEPS && m.random() < 0.35) {
     return extend(probe, receiver, methods[receiver] ?? [], m);
   }

@@ -69,7 +69,11 @@ export async function weigh(leads: Lead[], { frozen, targets, marks, testedMarks
     const target = targets.find(({ id }) => id === difference.probe.target) as Target;
     const names = namesOf(difference, target);
     const causes = difference.reached.flatMap((id) => marks[id] ?? []);
-    const about = [...names, renderCalls(difference.probe, ''), ...causes.flatMap(({ within, code }) => [within, code])];
+    const about = [
+      ...names,
+      renderCalls(difference.probe, ''),
+      ...causes.flatMap(({ within, code }) => [within, code]),
+    ];
     const facts: Circumstances = {
       plausible,
       keepsBehaviour: keeps,

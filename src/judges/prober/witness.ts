@@ -19,14 +19,18 @@ function witnessOf(body: string, shown: Pick<Witness, 'input' | 'base' | 'head'>
 }
 
 function loading(address: Address, by?: LoadBy): string {
-  const literal = renderValue(object(...Object.entries(address).map(([key, value]): [string, ReturnType<typeof text>] => [key, text(value)])));
+  const literal = renderValue(
+    object(...Object.entries(address).map(([key, value]): [string, ReturnType<typeof text>] => [key, text(value)])),
+  );
   return `kit.load(${literal}${by ? `, '${by}'` : ''})`;
 }
 
 function show(seen: Seen, aspect: Difference['aspect']): string {
   if (aspect === 'callbacks') return seen.callbacks ? `calls back with ${seen.callbacks}` : 'never calls back';
   if (aspect === 'result') return seen.accident ? `crashes with ${seen.accident}` : seen.result;
-  return seen.arguments === 'unchanged' ? 'leaves its arguments unchanged' : `changes its arguments to ${seen.arguments}`;
+  return seen.arguments === 'unchanged'
+    ? 'leaves its arguments unchanged'
+    : `changes its arguments to ${seen.arguments}`;
 }
 
 /** Asserts what the base did, in the one respect in which the head differs. */
@@ -36,12 +40,20 @@ export function differenceWitness({ probe, step, aspect, base, head }: Differenc
     `const calls = await kit.observe(${renderProgram(probe)});`,
     `assert.equal(calls[${step}]?.${aspect}, ${JSON.stringify(base[aspect])});`,
   ];
-  const input = renderCalls(probe, target.name.replace(/^.*\//, '').replace(/\W+(\w?)/g, (_, next) => next.toUpperCase()));
+  const input = renderCalls(
+    probe,
+    target.name.replace(/^.*\//, '').replace(/\W+(\w?)/g, (_, next) => next.toUpperCase()),
+  );
   return witnessOf(body.join('\n'), { input, base: show(base, aspect), head: show(head, aspect) });
 }
 
 /** Asserts that a module loads, and that it has these exports. */
-export function loadingWitness(address: Address, by: LoadBy, names: string[], shown: Pick<Witness, 'input' | 'base' | 'head'>): Witness {
+export function loadingWitness(
+  address: Address,
+  by: LoadBy,
+  names: string[],
+  shown: Pick<Witness, 'input' | 'base' | 'head'>,
+): Witness {
   const body = [
     `const loading = ${loading(address, by)};`,
     'await loading.catch((error) => assert.fail(`it does not load: ${error.message}`));',

@@ -13,5 +13,8 @@ const prototype = ChildProcess.prototype as unknown as { spawn(launch: Launch): 
 const { spawn } = prototype;
 
 prototype.spawn = function guarded(launch: Launch): unknown {
-  return spawn.call(this, gits.includes(launch.file) ? launch : { ...launch, file: '/bin/sh', args: ['sh', '-c', ':'] });
+  return spawn.call(
+    this,
+    gits.includes(launch.file) ? launch : { ...launch, file: '/bin/sh', args: ['sh', '-c', ':'] },
+  );
 };

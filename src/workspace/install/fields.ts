@@ -16,7 +16,8 @@ export function pick<Value>(fields: Record<string, Value>, keep: (name: string) 
 /** A broken file reads as empty. The package manager names its fault when a command runs. */
 export async function parseYaml(text: string | undefined): Promise<Fields> {
   if (!text) return {};
-  const { parse } = await import('yaml');
+  // The bundle gives a CommonJS package that is loaded late only a default export.
+  const { parse } = (await import('yaml')).default;
   try {
     return fieldsOf(parse(text, { logLevel: 'error', merge: true, uniqueKeys: false }));
   } catch {

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import ini from 'ini';
 import type { Fields } from './fields.ts';
-import { REGISTRY_KEY, type Npmrc } from './settings.ts';
+import { type Npmrc, REGISTRY_KEY } from './settings.ts';
 
 /** Shell lines that make a package manager read the folder mounted as `settings`, and no other user's settings. */
 export const USE_SETTINGS = `
@@ -27,7 +27,9 @@ function berrySettings(npmrc: Npmrc): Fields {
   const direct = (npmrc.noproxy ?? '').split(/[\s,]+/).filter(Boolean);
   return {
     npmRegistryServer: server('registry'),
-    npmScopes: Object.fromEntries(scopes.map((name) => [name.slice(1).split(':')[0], { npmRegistryServer: server(name) }])),
+    npmScopes: Object.fromEntries(
+      scopes.map((name) => [name.slice(1).split(':')[0], { npmRegistryServer: server(name) }]),
+    ),
     npmRegistries: Object.fromEntries(logins.map((scope) => [scope.replace(/\/$/, ''), berryLogin(npmrc, scope)])),
     unsafeHttpWhitelist: registries.map((name) => new URL(npmrc[name] ?? '')).flatMap(plainHost),
     httpProxy: npmrc.proxy,

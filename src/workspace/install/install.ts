@@ -114,7 +114,11 @@ export function openInstaller(settings: WorkspaceSettings): (subject: Subject) =
       const registry = open.registry ?? DEFAULT_REGISTRY;
       await writeSkeleton(skeleton, { source, dir: path.join(box, 'repo'), lockFile, registry });
       const recipe = recipeFor(project, wanted?.versions[0] ?? '');
-      await installPackages(box, { recipe, tool, prelude: quietLine(project), runScripts: runsScripts(skeleton) }, step);
+      await installPackages(
+        box,
+        { recipe, tool, prelude: quietLine(project), runScripts: runsScripts(skeleton) },
+        step,
+      );
       return box;
     };
     layers.unshift(await once(key, () => cache.folder('installs', key, make)));

@@ -66,7 +66,8 @@ function yarn(locked: boolean): Recipe {
 
 function berry(locked: boolean, version: string): Recipe {
   const command = locked ? 'yarn install --immutable' : 'yarn install';
-  const env = 'YARN_ENABLE_IMMUTABLE_INSTALLS=0 YARN_ENABLE_GLOBAL_CACHE=1 YARN_GLOBAL_FOLDER="$PAIR_VERIFY_STORE/yarn"';
+  const env =
+    'YARN_ENABLE_IMMUTABLE_INSTALLS=0 YARN_ENABLE_GLOBAL_CACHE=1 YARN_GLOBAL_FOLDER="$PAIR_VERIFY_STORE/yarn"';
   return {
     command,
     fetch: `${env} ${command} ${/^\^?2\b/.test(version) ? '--skip-builds' : '--mode=skip-build'}`,

@@ -5,7 +5,8 @@ import { type Manager, type Package, programOf } from './project.ts';
 import { binsOf } from './skeleton.ts';
 
 /** Scripts that only set up git hooks or check the manager's name. Skipping them saves every run a process. */
-const POINTLESS = /^(is-ci \|\| )?(npx (-y )?)?(husky( install)?|simple-git-hooks|lefthook install|only-allow \w+)( \|\| true)?$/;
+const POINTLESS =
+  /^(is-ci \|\| )?(npx (-y )?)?(husky( install)?|simple-git-hooks|lefthook install|only-allow \w+)( \|\| true)?$/;
 
 /** The scripts to start by name. `run install` starts `preinstall` and `postinstall` too, except in later Yarns. */
 function eventsOf({ scripts, dir }: Package, manager: Manager): string[] {

@@ -3,7 +3,15 @@ import os from 'node:os';
 import path from 'node:path';
 import querystring from 'node:querystring';
 import { pick } from './fields.ts';
-import { asNpmrc, DEFAULT_REGISTRY, type Npmrc, PUBLIC_REGISTRY, parseNpmrc, REGISTRY_KEY, scopeOf } from './settings.ts';
+import {
+  asNpmrc,
+  DEFAULT_REGISTRY,
+  type Npmrc,
+  PUBLIC_REGISTRY,
+  parseNpmrc,
+  REGISTRY_KEY,
+  scopeOf,
+} from './settings.ts';
 
 type Variables = Record<string, string | undefined>;
 

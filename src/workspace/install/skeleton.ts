@@ -93,7 +93,9 @@ export async function skeletonOf(
   const lockName = project.lockFile ?? '';
   const isInput = (file: string): boolean =>
     file === lockName ||
-    (project.manager === 'pnpm' && file.endsWith(`/${lockName}`) && written.has(file.replace(lockName, 'package.json'))) ||
+    (project.manager === 'pnpm' &&
+      file.endsWith(`/${lockName}`) &&
+      written.has(file.replace(lockName, 'package.json'))) ||
     (project.manager !== 'npm' && /\.(patch|diff)$/.test(file)) ||
     (packed.size > 0 && isWithinAny(file, packed));
   const isCopied = ([file, { mode }]: [string, TreeEntry]): boolean =>

@@ -42,13 +42,15 @@ function blameMachine(output: string): void {
   const stop = (rule: string, cause: string, remedy: string): never => {
     throw new Unverifiable(rule, cause, remedy, excerpt(output));
   };
-  if (FULL_DISK.test(errors)) stop('disk-full', 'the disk filled up during the install.', 'Free some space and run again.');
+  if (FULL_DISK.test(errors))
+    stop('disk-full', 'the disk filled up during the install.', 'Free some space and run again.');
   if (REFUSED.test(errors)) {
     const remedy = `Put a valid token in the npmrc of the user who runs Pair Verify. If the base's .npmrc names a variable, allow it:\n--allow-env NPM_TOKEN`;
     stop('registry-refused', 'the package registry refused the credentials.', remedy);
   }
   if (UNREACHABLE.test(errors)) {
-    const remedy = 'Check the network, and the registry, proxy and cafile in the npmrc of the user who runs Pair Verify.';
+    const remedy =
+      'Check the network, and the registry, proxy and cafile in the npmrc of the user who runs Pair Verify.';
     stop('registry-unreachable', 'the package registry could not be reached.', remedy);
   }
 }

@@ -41,7 +41,10 @@ const aliasesIn = memo((dir: string) => {
 
 /** The request as written, and then as TypeScript reads `.js` and the `paths` of its configuration. */
 function* readingsOf(request: string, from: string | undefined): Generator<string> {
-  const typed = (name: string): string[] => [name.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), name.replace(/\.js$/, '.tsx')];
+  const typed = (name: string): string[] => [
+    name.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'),
+    name.replace(/\.js$/, '.tsx'),
+  ];
   yield* typed(request);
   if (!from || from.includes('/node_modules/')) return;
   for (const alias of aliasesIn(path.dirname(from))?.(request) ?? []) yield* [alias, ...typed(alias)];

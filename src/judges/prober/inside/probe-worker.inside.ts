@@ -25,7 +25,9 @@ function cleanPrototypes(): void {
 async function answer({ address, by, program }: Request): Promise<Surface | Trace> {
   const { subject } = await (by ? load(address, by) : loaded(stringify(address)));
   if (program === undefined) return surfaceOf(subject);
-  const compiled = vm.compileFunction(`'use strict'; return ${program}`, ['subject'], { filename: 'pair-verify-probe' });
+  const compiled = vm.compileFunction(`'use strict'; return ${program}`, ['subject'], {
+    filename: 'pair-verify-probe',
+  });
   reached.clear();
   const steps = await observe(compiled(subject), PATIENCE_MS);
   cleanPrototypes();

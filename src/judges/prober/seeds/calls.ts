@@ -92,7 +92,8 @@ export function readCalls(program: Node, source: string, reading: Reading): Writ
   function referenceOf(expression: Node): Meaning {
     const node = unwrap(expression);
     if (node.type === 'Identifier') return scope.get(node.name) ?? { kind: 'import', path: [node.name] };
-    if (node.type === 'MemberExpression') return member(referenceOf(node.object), keyName(node.property, node.computed));
+    if (node.type === 'MemberExpression')
+      return member(referenceOf(node.object), keyName(node.property, node.computed));
     if (node.type === 'AwaitExpression') {
       const meaning = referenceOf(node.argument);
       if (meaning.kind === 'result') Object.assign(steps[meaning.step] as Step, { awaited: true });

@@ -29,7 +29,8 @@ export function readExamples(markdown: string): WrittenCall[] {
     for (const source of whole ? [value] : value.split('\n').slice(0, 100)) {
       const tree = whole ?? parseScript('example.tsx', source);
       // A line on its own has lost the set-up that its stated result depends on.
-      if (tree) calls.push(...readCalls(tree.program, source, whole ? reading : { ...reading, statedAfter: undefined }));
+      if (tree)
+        calls.push(...readCalls(tree.program, source, whole ? reading : { ...reading, statedAfter: undefined }));
     }
   });
   return calls;

@@ -49,16 +49,31 @@ async function readSources({ repo, base, head, files: changed }: Frozen, subject
   const files = await repo.list(head);
   const dirs = new Set(subjects.map(({ file }) => packageOf(file, files)));
   const stems = subjects.map(({ file }) => path.parse(file.replace(/\/index\.\w+$/, '')).name);
-  const mentions = new Set((await repo.search(head, [...new Set(stems)].map((stem) => `/${stem}`))).map((m) => m.path));
+  const mentions = new Set(
+    (
+      await repo.search(
+        head,
+        [...new Set(stems)].map((stem) => `/${stem}`),
+      )
+    ).map((m) => m.path),
+  );
   const own = new Set([...subjects.map(({ file }) => file), ...changed.map((file) => file.path)]);
   const rank = (file: string): number => {
     if (own.has(file) || /^readme/i.test(path.basename(file))) return 0;
-    return isTypes(file) || /(^|\/)types?\.ts$/.test(file) ? 1 : mentions.has(file) ? 2 : isTest(file) || isPage(file) ? 3 : 4;
+    return isTypes(file) || /(^|\/)types?\.ts$/.test(file)
+      ? 1
+      : mentions.has(file)
+        ? 2
+        : isTest(file) || isPage(file)
+          ? 3
+          : 4;
   };
   let bytes = 0;
   const chosen = [...files]
     .filter(([file, { size }]) => size <= MAX_FILE_BYTES && (isScript(file) || isTypes(file) || isPage(file)))
-    .filter(([file]) => rank(file) < 4 && !/\.min\./.test(file) && (mentions.has(file) || dirs.has(packageOf(file, files))))
+    .filter(
+      ([file]) => rank(file) < 4 && !/\.min\./.test(file) && (mentions.has(file) || dirs.has(packageOf(file, files))),
+    )
     .sort(([a], [b]) => rank(a) - rank(b))
     .slice(0, MAX_FILES)
     .filter(([, { size }]) => {
@@ -68,11 +83,18 @@ async function readSources({ repo, base, head, files: changed }: Frozen, subject
     .map(([file]) => file);
   const edited = changed.filter((file) => chosen.includes(file.path)).map((file) => file.basePath);
   const [after, before] = await Promise.all([repo.readAll(head, chosen), repo.readAll(base, edited)]);
-  return [after, before].flatMap((texts) => [...texts].map(([file, text]) => ({ file, text, onHead: texts === after })));
+  return [after, before].flatMap((texts) =>
+    [...texts].map(([file, text]) => ({ file, text, onHead: texts === after })),
+  );
 }
 
 /** The path on the subject that a written call means, if it means this subject at all. */
-function resolveStep(step: WrittenStep, file: string, subject: Subject, files: Map<string, unknown>): string[] | undefined {
+function resolveStep(
+  step: WrittenStep,
+  file: string,
+  subject: Subject,
+  files: Map<string, unknown>,
+): string[] | undefined {
   const { from, path: written } = step;
   const isMain = subject.entry?.subpath === '.' && packageOf(file, files) === subject.entry.dir;
   let readings = [written];
@@ -139,7 +161,9 @@ export async function gatherSeeds(frozen: Frozen, subjects: Subject[]): Promise<
   // The head's types alone: a type that it narrowed is the author's word that the old input is no longer valid.
   const typed = sources.filter(({ file, onHead }) => onHead && !isTest(file) && !isPage(file));
   const known: Declarations = new Map();
-  const programs = typed.flatMap((source) => [programOf(source) ?? []].flat().map((program) => ({ ...source, program })));
+  const programs = typed.flatMap((source) =>
+    [programOf(source) ?? []].flat().map((program) => ({ ...source, program })),
+  );
   for (const { program } of programs) addDeclarations(program, known);
   const signatures = programs.flatMap(({ file, program, text }) => readSignatures(file, program, text, known));
   const methods = new Set(signatures.map(({ callee }) => callee).filter((callee) => callee.startsWith('#')));
@@ -152,7 +176,9 @@ export async function gatherSeeds(frozen: Frozen, subjects: Subject[]): Promise<
     methods.forEach(learn);
     for (const { path: calleePath, isClass } of subject.callables) {
       for (const args of learn(calleeOf({ path: calleePath }))) {
-        seeds.push({ probe: { target: subject.id, steps: [{ path: calleePath, args, construct: isClass || undefined }] } });
+        seeds.push({
+          probe: { target: subject.id, steps: [{ path: calleePath, args, construct: isClass || undefined }] },
+        });
       }
     }
   }

@@ -79,7 +79,9 @@ export function readValue(expression: Node, source: string, other: (node: Node) 
         const name = field.type === 'SpreadElement' ? undefined : keyName(field.key, field.computed);
         return name === undefined ? [] : [[name, field.type === 'ObjectProperty' ? read(field.value) : UNKNOWN]];
       });
-      return entries.length < node.properties.length || entries.length > MAX_ITEMS ? UNKNOWN : { kind: 'object', entries };
+      return entries.length < node.properties.length || entries.length > MAX_ITEMS
+        ? UNKNOWN
+        : { kind: 'object', entries };
     }
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':

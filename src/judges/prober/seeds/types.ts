@@ -156,7 +156,8 @@ export function addDeclarations(program: Node, known: Declarations): void {
 export function readSignatures(file: string, program: Node, source: string, known: Declarations): Signature[] {
   const signatures: Signature[] = [];
   walk(program, (node, ancestors) => {
-    if (!/^((Arrow)?Function(Declaration|Expression)|ClassMethod|TSDeclare(Function|Method))$/.test(node.type)) return true;
+    if (!/^((Arrow)?Function(Declaration|Expression)|ClassMethod|TSDeclare(Function|Method))$/.test(node.type))
+      return true;
     const documented = [node, ...ancestors.slice(-3).reverse()].find((holder) => holder.leadingComments?.length);
     const comments = documented?.leadingComments?.at(-1)?.value ?? '';
     const parameters = (node as { params: Node[] }).params.filter((parameter) => keyName(parameter) !== 'this');
