@@ -41,7 +41,7 @@ function token(m: Materials): string {
 }
 
 function varyText(old: string, m: Materials): string {
-  const parts = old.match(/\w+|[^]/gu) ?? [];
+  const parts = old.match(/\w+|./gsu) ?? [];
   const [at, other] = [below(m.random, parts.length + 1), below(m.random, parts.length + 1)];
   const splice = (remove: number, ...added: string[]): string => parts.toSpliced(at, remove, ...added).join('');
   const edits = [
