@@ -18,19 +18,16 @@ export interface Command {
 /** `install` is a step after the Node packages are installed, as for another language. It has network. */
 export type Commands = Partial<Record<CommandName, Command>>;
 
-/** Drops each detected script that another command starts anyway. */
+/** Drops each detected script that another command starts anyway. The build stays, since witnesses need its output. */
 function dropRepeats(commands: Commands, project: Project, policy: Policy): void {
-  for (const name of ['lint', 'typecheck', 'build'] as const) {
+  for (const name of ['lint', 'typecheck'] as const) {
     const script = scriptFor(project.root, name);
     const given = policy.commands[name];
     if (!script || !given || given.run) continue;
     const others = (['build', 'typecheck', 'lint', 'test'] as const).flatMap((other) =>
       other === name ? [] : (commands[other] ?? []),
     );
-    const callers = others.filter(({ run }) => scriptsCalledBy(run, project).has(script));
-    // A command that does not build by itself may need what the build writes.
-    const isNeeded = name === 'build' && callers.length < others.length;
-    if (callers.length > 0 && !isNeeded) delete commands[name];
+    if (others.some(({ run }) => scriptsCalledBy(run, project).has(script))) delete commands[name];
   }
 }
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { defaultUrl } from 'registry-url';
 import { startRegistry, tarball } from '../support/registry.ts';
 import { commit, git, manifest, pullRequest } from '../support/repository.ts';
 import { withContext } from '../support/run.ts';
@@ -38,7 +39,7 @@ const lockOf = (version: string) =>
     lockfileVersion: 3,
     packages: {
       '': { dependencies: { plain: version } },
-      'node_modules/plain': { version, resolved: `https://registry.npmjs.org/plain/-/plain-${version}.tgz` },
+      'node_modules/plain': { version, resolved: `${defaultUrl}plain/-/plain-${version}.tgz` },
     },
   });
 

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isDocs, isScript, isTest } from '../../freeze/file-kinds.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
+import { packageOf, parseManifest } from '../../freeze/manifests.ts';
 
 const SPECIFIER = /(?:from|import|require)\s{0,9}\(?\s{0,9}['"]([^'"\n]{1,200})['"]/g;
 const ALIAS = /^([~#$]|@\/|src\/)/;
@@ -9,19 +10,12 @@ function stem(path: string): string {
   return path.replace(/\.[cm]?[jt]sx?$/, '').replace(/(^|\/)index$|\/$/, '');
 }
 
-/** The folder of the nearest package.json, with its slash; empty for the root. */
-function packageOf(path: string, all: Map<string, unknown>): string {
-  const dir = posix.dirname(path);
-  if (dir === '.' || dir === '/') return '';
-  return all.has(`${dir}/package.json`) ? `${dir}/` : packageOf(dir, all);
-}
-
 async function packageNames({ repo, head }: Frozen, dirs: string[]): Promise<string[]> {
   const manifests = await repo.readAll(
     head,
-    dirs.map((dir) => `${dir}package.json`),
+    dirs.map((dir) => posix.join(dir, 'package.json')),
   );
-  return [...manifests.values()].flatMap((text) => /"name"\s*:\s*"([^"]+)"/.exec(text)?.[1] ?? []);
+  return [...manifests.values()].map((text) => String(parseManifest(text)?.name));
 }
 
 /**
@@ -45,7 +39,7 @@ export async function mayReachChange(frozen: Frozen, testFile: string, depth: nu
     const texts = await frozen.repo.readAll(frozen.head, frontier);
     frontier = [];
     for (const [path, text] of texts) {
-      if (depth > 1 && (opaque.has(packageOf(path, all)) || opaque.has(''))) return true;
+      if (depth > 1 && (opaque.has(packageOf(path, all)) || opaque.has('.'))) return true;
       for (const [, specifier = ''] of text.matchAll(SPECIFIER)) {
         if (!specifier.startsWith('.')) {
           const unknowable = depth > 1 && (ALIAS.test(specifier) || /child_process|execa/.test(specifier));

@@ -1,5 +1,6 @@
 import type { Context } from '../../context.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
+import { parseManifest } from '../../freeze/manifests.ts';
 import type { Command, CommandName } from '../../workspace/commands.ts';
 import type { Invocation } from '../runs.ts';
 
@@ -17,14 +18,6 @@ export interface Plan {
 }
 
 type Scripts = Record<string, string>;
-
-function parseManifest(text: string | undefined): { scripts?: Scripts } | undefined {
-  try {
-    return JSON.parse(text ?? '') ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The scripts that a command line names, and those that they name in turn. */
 function scriptsCalled(line: string, scripts: Scripts, called = new Set<string>()): Set<string> {
@@ -48,11 +41,11 @@ async function scriptsOfTip({ repo, tip }: Frozen, commit: string, { run }: Comm
   );
   const [before, after] = await Promise.all([repo.readAll(tip, paths), repo.readAll(commit, paths)]);
   const restored = paths.flatMap((path) => {
-    const scripts = parseManifest(before.get(path))?.scripts ?? {};
+    const scripts: Scripts = Object(parseManifest(before.get(path))?.scripts);
     const manifest = parseManifest(after.get(path));
-    if (!manifest || [...scriptsCalled(run, scripts)].every((name) => manifest.scripts?.[name] === scripts[name]))
-      return [];
-    return [[path, `${JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, ...scripts } }, null, 2)}\n`]];
+    const own: Scripts = Object(manifest?.scripts);
+    if (!manifest || [...scriptsCalled(run, scripts)].every((name) => own[name] === scripts[name])) return [];
+    return [[path, `${JSON.stringify({ ...manifest, scripts: { ...own, ...scripts } }, null, 2)}\n`]];
   });
   return Object.fromEntries(restored);
 }

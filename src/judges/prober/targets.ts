@@ -2,6 +2,7 @@ import path from 'node:path/posix';
 import type { ChangedFile } from '../../freeze/diff.ts';
 import { isLockFile, isScript, isTest } from '../../freeze/file-kinds.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
+import { packageOf, parseManifest } from '../../freeze/manifests.ts';
 import type { Address } from './protocol.ts';
 
 /** A module to call on both sides. */
@@ -48,19 +49,6 @@ export function findModule(stem: string, files: { has(file: string): boolean }):
   const bare = path.normalize(stem).replace(/\.[cm]?jsx?$|\/$/, '');
   const guesses = EXTENSIONS.flatMap((extension) => [bare + extension, path.join(bare, `index${extension}`)]);
   return [path.normalize(stem), ...guesses].find((file) => isScript(file) && files.has(file));
-}
-
-export function packageOf(file: string, files: { has(file: string): boolean }): string {
-  const dir = path.dirname(file);
-  return dir === '.' || files.has(path.join(dir, 'package.json')) ? dir : packageOf(dir, files);
-}
-
-function parseManifest(source: string | undefined): Record<string, unknown> | undefined {
-  try {
-    return source === undefined ? undefined : Object(JSON.parse(source));
-  } catch {
-    return undefined;
-  }
 }
 
 function filesIn(condition: unknown): string[] {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import * as z from 'zod';
 import type { Frozen } from '../../freeze/freeze.ts';
+import { parseManifest } from '../../freeze/manifests.ts';
 
 export type Manifest = Record<string, unknown>;
 
@@ -8,15 +8,6 @@ export type Manifest = Record<string, unknown>;
 export function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path);
   return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
-}
-
-function parseManifest(text: string): Manifest | undefined {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
-  } catch {
-    // Templates and fixtures hold manifests that are not JSON. A real one that is broken fails the install.
-    return undefined;
-  }
 }
 
 /** Every package.json of the head, by its folder. */

@@ -8,13 +8,13 @@ interface Launch {
   args: string[];
 }
 
+const REFUSAL = 'echo Yarn 1 may not clone a git dependency while it holds a registry login. >&2; exit 1';
 const gits = ['git', ...(process.env.PATH ?? '').split(':').map((dir) => path.join(dir, 'git'))];
 const prototype = ChildProcess.prototype as unknown as { spawn(launch: Launch): unknown };
 const { spawn } = prototype;
 
 prototype.spawn = function guarded(launch: Launch): unknown {
-  return spawn.call(
-    this,
-    gits.includes(launch.file) ? launch : { ...launch, file: '/bin/sh', args: ['sh', '-c', ':'] },
-  );
+  const isGit = gits.includes(launch.file);
+  if (isGit && !process.env.PAIR_VERIFY_NO_GIT) return spawn.call(this, launch);
+  return spawn.call(this, { ...launch, file: '/bin/sh', args: ['sh', '-c', isGit ? REFUSAL : ':'] });
 };

@@ -40,6 +40,12 @@ function quietLine({ manager }: Project): string {
   return `export npm_config_update_notifier=false ${QUIET[manager]}`;
 }
 
+/** Yarn refuses to start if a settings file names a variable that is not set, and scripts are given no token. */
+function placeholders(settings: Map<string, string>): string {
+  const names = [...settings.values()].flatMap((text) => text.match(/(?<=\$\{)[A-Za-z_]\w*(?=\})/g) ?? []);
+  return names.map((name) => `export ${name}="\${${name}-}"`).join('\n');
+}
+
 function runsScripts({ written }: Skeleton): boolean {
   return !['.npmrc', '.yarnrc', 'pnpm-workspace.yaml'].some((file) => NO_SCRIPTS.test(written.get(file) ?? ''));
 }
@@ -127,9 +133,10 @@ export function openInstaller(settings: WorkspaceSettings): (subject: Subject) =
   return async (subject) => {
     const { commit, project, source, install } = subject;
     const layers: string[] = [];
+    const unset = project.manager === 'npm' ? '' : placeholders(await settingsAt(commit));
     // The source lies on top, and so hides the skeleton.
     const treeNow = (): Tree => {
-      const prelude = `${project.manager === 'npm' ? '' : TOOL_PATH}\n${quietLine(project)}`;
+      const prelude = `${project.manager === 'npm' ? '' : TOOL_PATH}\n${quietLine(project)}\n${unset}`;
       const { setup } = policy.sandbox;
       return openTree([...layers, path.dirname(source)], { sandbox, scratch, prelude, setup, allowed });
     };

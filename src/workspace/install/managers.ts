@@ -30,7 +30,8 @@ export const NPM_FETCH_FLAGS = '--ignore-scripts --no-audit --no-fund --no-updat
 const NPM_SCRIPTS = `
 cat >"$PAIR_VERIFY_STORE/shell" <<'END'
 #!/bin/sh
-sh "$@" || { [ "$npm_package_optional" = true ] && printf '%s\\0' "$PWD" >>"$PAIR_VERIFY_STORE/failed"; }
+optional='process.exit(require(process.argv[1] + "/node_modules/.package-lock.json").packages[path.relative(process.argv[1], ".")]?.optional ? 0 : 1)'
+sh "$@" || { node -e "$optional" "$npm_config_local_prefix" && printf '%s\\0' "$PWD" >>"$PAIR_VERIFY_STORE/failed"; }
 END
 chmod +x "$PAIR_VERIFY_STORE/shell"
 : >"$PAIR_VERIFY_STORE/failed"
@@ -58,7 +59,8 @@ function yarn(locked: boolean): Recipe {
   const flags = '--non-interactive --no-progress --production=false --cache-folder "$PAIR_VERIFY_STORE/yarn"';
   return {
     command,
-    fetch: `npm_config_userconfig="$PAIR_VERIFY_SETTINGS/yarn.npmrc" ${command} --ignore-scripts ${flags}`,
+    // Yarn 1 obeys the proxy and TLS settings of a repository that it clones, so with a login at hand it clones none.
+    fetch: `PAIR_VERIFY_NO_GIT=$PAIR_VERIFY_LOGGED_IN npm_config_userconfig="$PAIR_VERIFY_SETTINGS/yarn.npmrc" ${command} --ignore-scripts ${flags}`,
     // Without a lock file Yarn 1 would ask the registry again, now with no login. npm builds the same layout.
     scripts: locked ? `${command} --prefer-offline ${flags}` : NPM_SCRIPTS,
   };

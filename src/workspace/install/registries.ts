@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -6,8 +7,8 @@ import { pick } from './fields.ts';
 import {
   asNpmrc,
   DEFAULT_REGISTRY,
+  isPublicRegistry,
   type Npmrc,
-  PUBLIC_REGISTRY,
   parseNpmrc,
   REGISTRY_KEY,
   scopeOf,
@@ -85,7 +86,10 @@ export async function operatorNpmrc(env: Variables, node: string): Promise<Npmrc
     'https-proxy': env.HTTPS_PROXY ?? env.https_proxy ?? '',
     noproxy: env.NO_PROXY ?? env.no_proxy ?? '',
   };
-  const all = expand({ ...proxies, ...global, ...user, ...given }, env);
+  // Node's own headers spare node-gyp a download.
+  const nodeRoot = path.resolve(node, '../..');
+  const nodedir = existsSync(path.join(nodeRoot, 'include/node/node.h')) ? nodeRoot : '';
+  const all = expand({ nodedir, ...proxies, ...global, ...user, ...given }, env);
   return { ...pick(all, (name) => MACHINE_KEY.test(name) && all[name] !== 'null'), ...tieLogins(all) };
 }
 
@@ -100,7 +104,7 @@ export function registriesOf(operator: Npmrc, tip: Npmrc, commit: Npmrc, variabl
     registry: DEFAULT_REGISTRY,
     ...operator,
     ...pick(tieLogins(expand(tip, variables)), (name) => SCOPED_LOGIN.test(name)),
-    ...pick(named, (name) => REGISTRY_KEY.test(name) && !PUBLIC_REGISTRY.test(named[name] ?? '')),
+    ...pick(named, (name) => REGISTRY_KEY.test(name) && !isPublicRegistry(named[name] ?? '')),
   };
   const isSecret = (name: string): boolean =>
     SCOPED_LOGIN.test(name) || (name.endsWith('proxy') && Boolean(all[name]?.includes('@')));

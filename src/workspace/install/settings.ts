@@ -1,12 +1,12 @@
 import ini from 'ini';
+import { defaultUrl } from 'registry-url';
 import { type Fields, fieldsOf, parseYaml, pick, textOf } from './fields.ts';
 
 /** Settings by their names in an npmrc. */
 export type Npmrc = Record<string, string>;
 
 export const SETTINGS_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'pnpm-workspace.yaml'];
-export const DEFAULT_REGISTRY = 'https://registry.npmjs.org/';
-export const PUBLIC_REGISTRY = /^https?:\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?$/;
+export const DEFAULT_REGISTRY = defaultUrl;
 export const REGISTRY_KEY = /^(@[\w.-]+:)?registry$/;
 
 /**
@@ -26,6 +26,12 @@ const LAYOUT = new Set(
     /\s+/,
   ),
 );
+
+/** The default registry, or Yarn's alias for it. */
+export function isPublicRegistry(address: string): boolean {
+  const { host } = URL.parse(address) ?? { host: '' };
+  return host === new URL(DEFAULT_REGISTRY).host || /^registry\.yarnpkg\.\w+$/.test(host);
+}
 
 export function layoutOf(settings: Fields): Fields {
   return pick(settings, (name) => LAYOUT.has(name.replaceAll('-', '').toLowerCase()));

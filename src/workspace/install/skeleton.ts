@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Repository, TreeEntry } from '../../freeze/repository.ts';
 import { fieldsOf, pick } from './fields.ts';
 import { DEPENDENCY_FIELDS, type Package, type Project, parsePackage, textEntries } from './project.ts';
-import { DEFAULT_REGISTRY, layoutOf, SETTINGS_FILES, safeSettings } from './settings.ts';
+import { isPublicRegistry, layoutOf, SETTINGS_FILES, safeSettings } from './settings.ts';
 
 /** The only files that an install sees. They are all in its key, so equal keys mean equal installs. */
 export interface Skeleton {
@@ -106,9 +106,10 @@ export async function skeletonOf(
 
 /** Leads a lock file's public addresses to the registry in use, and drops the mark of a pnpmfile, which does not run. */
 function adaptLock(text: string, registry: string): string {
+  const lead = (whole: string, field: string, origin: string): string =>
+    isPublicRegistry(origin) ? field + registry : whole;
   return text
-    .replace(/^( +resolved "?)https?:\/\/registry\.(?:yarnpkg\.com|npmjs\.org)\//gm, (_, start) => start + registry)
-    .replaceAll('"resolved": "https://registry.yarnpkg.com/', `"resolved": "${DEFAULT_REGISTRY}`)
+    .replace(/^( +(?:resolved "?|"resolved": "))(https?:\/\/[^/\s]+\/)/gm, lead)
     .replace(/^pnpmfileChecksum: .*$/m, '');
 }
 

@@ -83,7 +83,13 @@ async function runOn(box: string, npmrc: Npmrc, task: Omit<Task, 'timeoutMs'>, s
 async function fetchInto(box: string, task: Omit<Task, 'timeoutMs'>, step: StepSettings): Promise<Outcome> {
   const guard = `export HOME="$PAIR_VERIFY_SETTINGS" NODE_OPTIONS="--require \\"$PAIR_VERIFY_INSIDE/fetch-guard.cjs\\""`;
   const { open, secret } = step.registries;
-  const outcome = await runOn(box, { ...open, ...secret }, { ...task, command: `${guard}\n${task.command}` }, step);
+  const env = { ...task.env, PAIR_VERIFY_LOGGED_IN: Object.keys(secret).length > 0 ? '1' : '' };
+  const outcome = await runOn(
+    box,
+    { ...open, ...secret },
+    { ...task, env, command: `${guard}\n${task.command}` },
+    step,
+  );
   if (outcome.exitCode !== 0) blameMachine(outcome.output);
   return outcome;
 }
