@@ -2,6 +2,7 @@ import { failureOf, runArms } from './arms.ts';
 import { WrongCall } from './errors.ts';
 import { type Change, type Frozen, freeze } from './freeze/freeze.ts';
 import { policyGate } from './gates/policy.ts';
+import type { Models } from './judges/model/engine.ts';
 import { assemble, type Subject, subjectOf } from './report/assemble.ts';
 import type { Mode, Report } from './report/schema.ts';
 import { contextFor, environmentOf, type Run, type RunOptions, withRun } from './run.ts';
@@ -13,6 +14,9 @@ import { openCache } from './workspace/cache.ts';
 export interface VerifyOptions extends RunOptions {
   /** Default: the policy's. */
   mode?: Mode;
+  models?: Models;
+  /** A draft gets no model, unless the policy or the mode `pair` or `compare` asks for one. */
+  draft?: boolean;
 }
 
 /** The report of a run that ended before any judge could start. */

@@ -44,6 +44,17 @@ export const policySchema = z.strictObject({
       large: z.number().int().positive().default(400).describe('Changed lines of code from which a change is a risk'),
     })
     .prefault({}),
+  models: z
+    .strictObject({
+      onFailure: z.enum(['block', 'built-in']).default('block').describe('What a model judge that fails leads to'),
+      bindAgreed: z
+        .boolean()
+        .default(false)
+        .describe('Bind a severe finding that both models reached, though not reproduced'),
+      drafts: z.boolean().default(false).describe('Let models judge draft pull requests unasked'),
+      timeout: z.number().positive().max(3600).default(600).describe('Seconds for one conversation, with its retries'),
+    })
+    .prefault({}),
   protect: list(text).describe('Paths that must not change'),
   require: list(text).describe('Paths that must exist on the head'),
   specs: list(text).describe('Files of the base that join the contract'),

@@ -49,6 +49,24 @@ const disclosure = z.object({
   message: z.string(),
 });
 
+const judge = z.object({
+  seat: z.enum(['primary', 'pair']),
+  engine: z.string(),
+  calls: z.number().int().describe('Conversations, with repairs and cross-examinations. Zero if it was never asked'),
+  inputTokens: z.number(),
+  cachedTokens: z.number().describe('The part of the input that the provider had cached'),
+  outputTokens: z.number(),
+  costUsd: z.number().nullable().describe('Null where the price is not known'),
+  wallMs: milliseconds.describe('The time during which it had a conversation open'),
+  dropped: z.number().int().describe('Findings that quoted code which is not at their place'),
+});
+
+const clause = z.object({
+  text: z.string(),
+  status: z.enum(['met', 'unmet', 'not checked']),
+  evidence: z.string(),
+});
+
 export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   productVersion: z.string(),
@@ -74,6 +92,9 @@ export const reportSchema = z.object({
   checks: z.array(check),
   findings: z.array(finding).describe('Most important first'),
   notes: z.array(z.string()).describe('What was not fetched or examined'),
+  judges: z.array(judge).describe('The models that the operator chose'),
+  sameModel: z.boolean().describe('Both seats have the same model, so they are less independent'),
+  clauses: z.array(clause).describe("The primary model's reading of the contract. It never binds by itself"),
   solo: z.object({ verdict, wallMs: milliseconds }),
   pair: z.object({
     ran: z.boolean(),
@@ -96,6 +117,8 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
 export type Check = z.infer<typeof check>;
+export type Judge = z.infer<typeof judge>;
+export type Clause = z.infer<typeof clause>;
 export type Disclosure = z.infer<typeof disclosure>;
 export type Witness = z.infer<typeof witness>;
 export type Source = z.infer<typeof source>;
