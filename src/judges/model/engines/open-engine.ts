@@ -1,0 +1,16 @@
+import { WrongCall } from '../../../errors.ts';
+import type { Engine } from '../engine.ts';
+
+export { MissingKey } from './settings.ts';
+
+const FORMS =
+  'anthropic:MODEL, openai:MODEL, google:MODEL, compatible:MODEL, claude-cli[:MODEL], codex-cli[:MODEL] or command:EXECUTABLE';
+
+/** Sends nothing. Keys and endpoints come from `env` alone. */
+export async function openEngine(spec: string, env: NodeJS.ProcessEnv): Promise<Engine> {
+  const [prefix = '', ...rest] = spec.split(':');
+  const kind = prefix.trim().toLowerCase();
+  const name = rest.join(':').trim();
+  if (kind === 'command' && name) return (await import('./command.ts')).openCommand(name, env);
+  throw new WrongCall(`${JSON.stringify(spec)} names no engine. Write ${FORMS}.`);
+}
