@@ -1,0 +1,55 @@
+// Runs in a network namespace of its own: puts one question to a real CLI, and prints what happened.
+import fs from 'node:fs';
+import os from 'node:os';
+import * as z from 'zod';
+import type { Usage } from '../../../src/judges/model/engine.ts';
+import { openClaudeCli } from '../../../src/judges/model/engines/claude-cli.ts';
+import { openCodexCli } from '../../../src/judges/model/engines/codex-cli.ts';
+import { type Step, startMock } from './mock.ts';
+
+export interface Scenario {
+  cli: 'claude' | 'codex';
+  steps: Step[];
+  model?: string;
+  context?: string;
+  env: Record<string, string>;
+}
+
+/** The namespace has its own process ids, so these are all ours. */
+function otherProcesses(): string[] {
+  const ids = fs.readdirSync('/proc').filter((id) => /^\d+$/.test(id) && ![1, process.pid].includes(Number(id)));
+  return ids.map((id) => fs.readFileSync(`/proc/${id}/cmdline`, 'utf8')).filter(Boolean);
+}
+
+if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('The network must be loopback alone.');
+const scenario: Scenario = JSON.parse(fs.readFileSync(0, 'utf8'));
+const deadline = new AbortController();
+const mock = await startMock(scenario.steps, () => deadline.abort(new DOMException('Late.', 'TimeoutError')));
+const env = { ANTHROPIC_BASE_URL: mock.url, OPENAI_BASE_URL: `${mock.url}/v1`, ...scenario.env };
+const engine = await (scenario.cli === 'claude' ? openClaudeCli : openCodexCli)(scenario.model, env);
+const calls: unknown[] = [];
+const charges: Usage[] = [];
+const readFile = {
+  name: 'read_file',
+  description: 'Reads a file of the change.',
+  input: z.object({ path: z.string() }),
+  run: async (input: unknown) => `FILE-TEXT-${calls.push(input)}`,
+};
+const ending = await engine
+  .ask({
+    instructions: 'JUDGE-INSTRUCTIONS',
+    context: scenario.context ?? 'THE-DIFF',
+    schema: z.object({ verdictOfJudge: z.string() }),
+    tools: [readFile],
+    trees: () => Promise.reject(new Error('A CLI gets no tree.')),
+    charge: (usage) => void charges.push(usage),
+    isSpent: () => false,
+    signal: deadline.signal,
+  })
+  .then(
+    (answer) => ({ answer }),
+    (error) => ({ error: { ...error, message: error.message } }),
+  );
+const left = [...otherProcesses(), ...fs.readdirSync(os.tmpdir())];
+mock.close();
+process.stdout.write(JSON.stringify({ ...ending, calls, charges, requests: mock.requests, left }));
