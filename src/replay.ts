@@ -13,7 +13,7 @@ export function replay(
   dir: string,
   ref: string,
   options: RunOptions,
-): Promise<WitnessRun> {
+): Promise<Pick<WitnessRun, 'standing' | 'output'>> {
   const witnessed = report.findings.filter((finding) => finding.witness);
   const witness = witnessed.find(({ id }) => id === findingId)?.witness;
   if (!witness) {

@@ -1,11 +1,14 @@
-import { failureOf, runArms } from './arms.ts';
 import { WrongCall } from './errors.ts';
 import { type Change, type Frozen, freeze } from './freeze/freeze.ts';
 import { policyGate } from './gates/policy.ts';
 import type { Models } from './judges/model/engine.ts';
+import { openPanel } from './judges/model/panel.ts';
+import { runPair } from './pair-arm.ts';
 import { assemble, type Subject, subjectOf } from './report/assemble.ts';
 import type { Mode, Report } from './report/schema.ts';
 import { contextFor, environmentOf, type Run, type RunOptions, withRun } from './run.ts';
+import { stagesOf, startSolo } from './solo-arm.ts';
+import { failureOf } from './stages.ts';
 import { attribute } from './verdict/arm.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import { compareRuns } from './verdict/lift.ts';
@@ -19,45 +22,75 @@ export interface VerifyOptions extends RunOptions {
   draft?: boolean;
 }
 
+interface Question {
+  frozen: Frozen;
+  mode: Mode;
+  models: Models;
+}
+
 /** The report of a run that ended before any judge could start. */
 function cutShort(subject: Subject, mode: Mode, evidence: Evidence[], wallMs: number, skippedBecause: string): Report {
   const parts = evidence.map((part) => attribute(part, 'gate'));
-  return assemble(subject, mode, parts, wallMs, { reasons: [], skippedBecause });
+  return assemble(
+    subject,
+    mode,
+    { solo: parts, soloWallMs: wallMs, pair: { reasons: [], skippedBecause } },
+    openPanel({}),
+  );
 }
 
-async function judge(run: Run, frozen: Frozen, mode: Mode, elapsed: () => number): Promise<Report> {
+async function judge(run: Run, { frozen, mode, models }: Question, elapsed: () => number): Promise<Report> {
   const subject = subjectOf(frozen);
   const policy = policyGate(frozen);
   if (frozen.policyProblem?.side === 'tip' || frozen.policySource === 'repaired') {
     return cutShort(subject, mode, [policy], elapsed(), "the base's policy is broken");
   }
   try {
-    const { solo, soloWallMs, pair } = await runArms(await contextFor(run, frozen), mode, elapsed);
-    return assemble(subject, mode, [attribute(policy, 'gate'), ...solo], soloWallMs, pair);
+    const [context, panel] = [await contextFor(run, frozen), openPanel(models)];
+    const solo = startSolo(context, panel);
+    const [[parts, soloWallMs], pair] = await Promise.all([
+      Promise.all(stagesOf(solo)).then((done) => [done, elapsed()] as const),
+      runPair(context, panel, mode, solo, elapsed),
+    ]);
+    run.signal.throwIfAborted();
+    const arms = { solo: [attribute(policy, 'gate'), ...parts], soloWallMs, pair };
+    return assemble(subject, mode, arms, panel, frozen.policy.models);
   } catch (error) {
     run.signal.throwIfAborted();
     return cutShort(subject, mode, [policy, failureOf('sandbox', error)], elapsed(), 'nothing could run');
   }
 }
 
-/** Rule 8: the same question gets the same answer. BLOCKED is no answer, so it is asked again. */
-async function judgeOnce(run: Run, frozen: Frozen, mode: Mode, elapsed: () => number): Promise<Report> {
-  const key = [frozen.digest, mode, environmentOf(run.operator, frozen.policy)];
+/** Rule 8: the same question gets the same answer. BLOCKED, or a model that failed, is no answer, so it is asked again. */
+async function judgeOnce(run: Run, question: Question, elapsed: () => number): Promise<Report> {
+  const { frozen, mode, models } = question;
+  const judges = [models.primary?.name, models.pair?.name, models.maxCostUsd, models.absent];
+  const key = [frozen.digest, mode, judges, environmentOf(run.operator, frozen.policy)];
   const known = await run.cache.get<Report>('reports', key);
   if (known) return { ...known, reused: true };
-  const report = await judge(run, frozen, mode, elapsed);
-  if (report.verdict !== 'BLOCKED') await run.cache.set('reports', key, report);
+  const report = await judge(run, question, elapsed);
+  if (!report.findings.some(({ unverified, rule }) => unverified || rule === 'judge-failed'))
+    await run.cache.set('reports', key, report);
   return report;
 }
 
 /** Two cold runs, each with an empty cache of its own, and each charged for the one freeze. */
-async function compare(run: Run, frozen: Frozen, freezeMs: number): Promise<Report> {
+async function compare(run: Run, question: Question, freezeMs: number): Promise<Report> {
   async function coldRun(mode: Mode): Promise<Report> {
     run.progress(`comparing: the ${mode} run`);
     const elapsed = stopwatch();
-    return judge({ ...run, cache: openCache(await run.scratch.make()) }, frozen, mode, () => freezeMs + elapsed());
+    return judge(
+      { ...run, cache: openCache(await run.scratch.make()) },
+      { ...question, mode },
+      () => freezeMs + elapsed(),
+    );
   }
   return compareRuns(await coldRun('solo'), await coldRun('gated'));
+}
+
+function modelsFor({ policy }: Frozen, { models = {}, draft, mode }: VerifyOptions): Models {
+  const waits = draft && !policy.models.drafts && mode !== 'pair' && mode !== 'compare';
+  return waits && (models.primary || models.pair) ? { absent: ['No model judged this draft.'] } : models;
 }
 
 function stopwatch(): () => number {
@@ -93,6 +126,7 @@ export function verify(change: Change, options: VerifyOptions): Promise<Report> 
       );
     }
     const mode = options.mode ?? frozen.policy.pair.mode;
-    return mode === 'compare' ? compare(run, frozen, elapsed()) : judgeOnce(run, frozen, mode, elapsed);
+    const question = { frozen, mode, models: modelsFor(frozen, options) };
+    return mode === 'compare' ? compare(run, question, elapsed()) : judgeOnce(run, question, elapsed);
   });
 }

@@ -8,20 +8,32 @@ export type Standing = 'holds' | 'fails' | 'unrunnable';
 export interface WitnessRun {
   standing: Standing;
   output: string;
+  timedOut: boolean;
+  /** How it failed, in a few lines. */
+  summary: string;
 }
 
-/** How the common test tools of JavaScript, Python, Java, Go and Rust report a failed assertion. */
-const FAILED_ASSERTION = /Assertion(Failed)?Error|ERR_ASSERTION|\bexpect\(.*\)\.|^--- FAIL: |assertion .*failed/m;
+/** How the common test tools of JavaScript, Python, Java, Go and Rust report a failed assertion, as against quoting one. */
+const FAILED_ASSERTION =
+  /^[^\n'"`]{0,80}\bAssertion(Failed)?Error\b|^\s*(code|name): '(ERR_ASSERTION|AssertionError)'|^\s*(Error: )?expect\([\w.()]{0,30}\)\.|^\s*--- FAIL: |^assertion .{0,40}failed|^E {3,}assert /m;
 
 export function standingOf({ exitCode, timedOut, output }: Outcome): Standing {
   if (exitCode === 0) return 'holds';
   return timedOut || FAILED_ASSERTION.test(output) ? 'fails' : 'unrunnable';
 }
 
+function assertionIn(output: string): string {
+  const start = output.lastIndexOf('\n', output.search(FAILED_ASSERTION)) + 1;
+  const [message = ''] = output.slice(start, start + 400).split(/\n\s+at /);
+  return message.replace(/\n\s*\n/g, '\n').trim();
+}
+
 export async function runWitness(tree: Tree, witness: Witness, signal?: AbortSignal): Promise<WitnessRun> {
   const { files, command, timeout } = witness;
   const result = await tree.run({ files, command, timeoutMs: timeout * 1000, services: true, signal });
-  return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output: result.output };
+  const { output, timedOut } = result;
+  const summary = timedOut ? `it does not end within ${timeout} s` : assertionIn(output);
+  return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output, timedOut, summary };
 }
 
 /** Rule 3: the witness fails on this tree twice, each time in a fresh copy. Otherwise, the run that did not. */

@@ -1,7 +1,8 @@
 import { countLines } from '../freeze/diff.ts';
 import type { Frozen } from '../freeze/freeze.ts';
+import { hasOneModel, type Panel } from '../judges/model/panel.ts';
 import { product } from '../product.ts';
-import type { PairArm, Part } from '../verdict/arm.ts';
+import type { Arms, Part } from '../verdict/arm.ts';
 import { measure } from '../verdict/lift.ts';
 import { mergeFindings, verdictOf } from '../verdict/merge.ts';
 import type { Mode, Report } from './schema.ts';
@@ -20,10 +21,17 @@ export function subjectOf({ base, head, tip, digest, contract, policySource, fil
   };
 }
 
-export function assemble(subject: Subject, mode: Mode, soloParts: Part[], soloWallMs: number, arm: PairArm): Report {
+export function assemble(subject: Subject, mode: Mode, arms: Arms, panel: Panel, { bindAgreed = false } = {}): Report {
+  const { solo: soloParts, soloWallMs, pair: arm } = arms;
   const ran = 'parts' in arm;
-  const parts = [...soloParts, ...(ran ? arm.parts : [])];
-  const findings = mergeFindings(parts.flatMap((part) => part.findings));
+  const isPrimaryModel = ({ checks }: Part): boolean => checks[0]?.id === 'primary-model';
+  const parts = ran
+    ? [...soloParts.map((part) => (isPrimaryModel(part) && arm.secondLook) || part), ...arm.parts]
+    : soloParts;
+  const findings = mergeFindings(
+    parts.flatMap((part) => part.findings),
+    { bindAgreed },
+  );
   const verdict = verdictOf(findings);
   const solo = { verdict: verdictOf(soloParts.flatMap((part) => part.findings)), wallMs: soloWallMs };
   const pair = ran
@@ -38,10 +46,10 @@ export function assemble(subject: Subject, mode: Mode, soloParts: Part[], soloWa
     disclosures: parts.flatMap((part) => part.disclosures),
     checks: parts.flatMap((part) => part.checks),
     findings,
-    notes: [...new Set(parts.flatMap((part) => part.notes))],
-    judges: [],
-    sameModel: false,
-    clauses: [],
+    notes: [...new Set([...panel.absent, ...parts.flatMap((part) => part.notes)])],
+    judges: [panel.primary, panel.pair].flatMap((seat) => seat?.record ?? []),
+    sameModel: hasOneModel(panel),
+    clauses: parts.flatMap((part) => part.clauses),
     solo,
     pair,
     ...measure({ solo, pair, findings }),

@@ -1,4 +1,4 @@
-import type { Report, Verdict } from '../report/schema.ts';
+import type { Judge, Report, Verdict } from '../report/schema.ts';
 import { passes } from './merge.ts';
 
 /** The pair found what binds and solo had let the change through. BLOCKED on either side is never lift. */
@@ -26,6 +26,14 @@ export function measure({
   };
 }
 
+/** Both runs were paid for. */
+function addUsage(judge: Judge, more: Judge | undefined): Judge {
+  if (!more) return judge;
+  const counts = ['calls', 'inputTokens', 'cachedTokens', 'outputTokens', 'wallMs', 'dropped'] as const;
+  const costUsd = judge.costUsd === null || more.costUsd === null ? null : judge.costUsd + more.costUsd;
+  return { ...judge, ...Object.fromEntries(counts.map((name) => [name, judge[name] + more[name]])), costUsd };
+}
+
 /** The gated run's report, measured against a separate solo run. */
 export function compareRuns(soloRun: Report, gatedRun: Report): Report {
   const external = lifts(soloRun.solo.verdict, gatedRun.pair.verdict);
@@ -33,6 +41,7 @@ export function compareRuns(soloRun: Report, gatedRun: Report): Report {
     ...gatedRun,
     mode: 'compare',
     solo: soloRun.solo,
+    judges: gatedRun.judges.map((judge, n) => addUsage(judge, soloRun.judges[n])),
     lift: { ...gatedRun.lift, external, lifted: external || gatedRun.lift.internal },
     wallRatio: wallRatio(soloRun.solo, gatedRun.pair),
     arms: 'separate',

@@ -1,6 +1,7 @@
 import { digestOf } from '../digest.ts';
 import { type Finding, type Source, VERDICTS, type Verdict } from '../report/schema.ts';
 import type { Observation } from './evidence.ts';
+import { groupByFault, isAgreed } from './same-fault.ts';
 
 const SEVERITIES = ['high', 'medium', 'low'];
 
@@ -34,14 +35,18 @@ export function verdictOf(findings: Finding[]): Verdict {
   return VERDICTS.findLast((verdict) => present.has(verdict)) ?? 'PASS';
 }
 
-/** Most important first, in their given order among equals. Of findings with one id, the worst stands for all. */
-export function mergeFindings(findings: Finding[]): Finding[] {
-  const merged = new Map<string, Finding>();
-  for (const finding of findings.toSorted((a, b) => weight(b) - weight(a))) {
-    const first = merged.get(finding.id) ?? finding;
-    merged.set(finding.id, { ...first, sources: [...new Set([...first.sources, ...finding.sources])] });
-  }
-  return [...merged.values()];
+function byWeight(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => weight(b) - weight(a) || Number(Boolean(b.witness)) - Number(Boolean(a.witness)));
+}
+
+/** Most important first, in their given order among equals. Of the findings about one fault, the worst stands for all. */
+export function mergeFindings(findings: Finding[], { bindAgreed = false } = {}): Finding[] {
+  const merged = groupByFault(byWeight(findings)).map((group) => {
+    const worst = { ...(group[0] as Finding), sources: [...new Set(group.flatMap(({ sources }) => sources))] };
+    if (worst.binding || !bindAgreed || !isAgreed(group)) return worst;
+    return { ...worst, binding: true, message: `${worst.message} Both models found it, so the policy binds it.` };
+  });
+  return byWeight(merged);
 }
 
 export function passes(verdict: Verdict): boolean {

@@ -47,3 +47,12 @@ export function cancellation(mode: Mode, gateFindings: Finding[]): string | unde
   if (gateFindings.some((finding) => finding.unverified)) return 'a gate could not verify the change';
   return gateFindings.some((finding) => finding.binding) ? 'a gate already binds' : undefined;
 }
+
+/** Advice that says nothing about the change itself. */
+const NO_WARNING = ['old-failure', 'flaky', 'command-unusable'];
+
+/** The reasons for a pair model that a gate's or the primary's findings give. */
+export function warningsIn(findings: Finding[]): string[] {
+  const warnings = findings.filter(({ rule, unverified }) => !unverified && !NO_WARNING.includes(rule));
+  return warnings.map(({ source, rule }) => `${source === 'gate' ? 'a gate' : 'the primary'} warns: ${rule}`);
+}

@@ -2,7 +2,7 @@ import type { Context } from '../../context.ts';
 import { isScript, isTest } from '../../freeze/file-kinds.ts';
 import { runTests } from '../../runners/run-tests.ts';
 import type { Tree } from '../../workspace/tree.ts';
-import { type Instrumented, REACHED_REPORT } from './instrument.ts';
+import { type Instrumented, reachedMarks } from './instrument.ts';
 
 const COMMON =
   /^(the|and|for|with|when|that|this|not|are|from|now|add|fix|feat|use|new|const|let|var|return|function|else|true|false|null|undefin|typeof|default|valu|test|chang)$/;
@@ -29,5 +29,5 @@ export async function marksUnderTest(
   const { run, reports } = await runTests(head, workspace.commands.test, { only, files, signal, background: true });
   const own = run.tests.filter(({ file }) => only.includes(file));
   const passed = run.exitCode === 0 || (own.length > 0 && own.every(({ status }) => status !== 'failed'));
-  return new Set(passed ? (reports.get(REACHED_REPORT)?.split('\n').filter(Boolean).map(Number) ?? []) : []);
+  return passed ? reachedMarks(reports) : new Set();
 }

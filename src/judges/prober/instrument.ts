@@ -22,7 +22,7 @@ export interface Instrumented {
 }
 
 /** The report in which code under a test runner lists the ids of the marks that ran. */
-export const REACHED_REPORT = 'prober-reached';
+const REACHED_REPORT = 'prober-reached';
 
 const RUNS = /^(?!Block|Empty|Labeled)\w+Statement$|^VariableDeclaration$/;
 const FUNCTION = /Function(Declaration|Expression)$|Method$/;
@@ -134,4 +134,9 @@ export function instrument(changed: ChangedFile[], sources: Map<string, string>)
     result.files[file.path] = code.append(recorder(name, /\.[cm]?tsx?$/.test(file.path))).toString();
   }
   return result;
+}
+
+/** The marks that a job over the instrumented files ran. */
+export function reachedMarks(reports: Map<string, string>): Set<number> {
+  return new Set(reports.get(REACHED_REPORT)?.split('\n').filter(Boolean).map(Number));
 }

@@ -1,0 +1,34 @@
+import type { Context } from './context.ts';
+import { GATES } from './gates/gates.ts';
+import { examinedBy, reviewBy } from './judges/model/judge.ts';
+import type { Panel } from './judges/model/panel.ts';
+import { reader } from './judges/reader/reader.ts';
+import { settle } from './stages.ts';
+import type { Part } from './verdict/arm.ts';
+import type { Evidence } from './verdict/evidence.ts';
+
+/** The gates and the primary judge, at work. */
+export interface SoloArm {
+  gates: Promise<Part>[];
+  reader: Promise<Part>;
+  /** The primary model's findings: as tried, and after its own engine has cross-examined them. */
+  model?: { tried: Promise<Evidence>; examined: Promise<Part> };
+}
+
+export function startSolo(context: Context, { primary }: Panel): SoloArm {
+  const gates = Object.entries(GATES).map(([id, gate]) => settle(id, 'gate', gate(context)));
+  const tried = primary && reviewBy(context, primary);
+  const model = tried && {
+    tried,
+    examined: settle(
+      'primary-model',
+      'primary',
+      tried.then((evidence) => examinedBy(context, primary, evidence)),
+    ),
+  };
+  return { gates, reader: settle('reader', 'primary', reader(context)), model };
+}
+
+export function stagesOf({ gates, reader, model }: SoloArm): Promise<Part>[] {
+  return [...gates, reader, ...(model ? [model.examined] : [])];
+}
