@@ -42,7 +42,7 @@ export function parseAnswer<Schema extends z.ZodObject>(
   if (start < 0) return { problem: reply.trim() ? 'it held no JSON object' : 'it was empty' };
   try {
     const { data, error } = schema.safeParse(JSON.parse(reply.slice(start, reply.lastIndexOf('}') + 1)));
-    return data
+    return !error
       ? { answer: data }
       : { problem: `it did not fit the schema:\n${z.prettifyError(error).slice(0, 2000)}` };
   } catch (error) {
