@@ -2,10 +2,7 @@ export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
-  transform: {
-    '\\.md$': '<rootDir>/test/support/markdown-transform.js',
-    '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }],
-  },
+  transform: { '\\.(ts|md)$': '<rootDir>/test/support/transform.js' },
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   // Tests start real processes, so the timeout only catches a hang.
