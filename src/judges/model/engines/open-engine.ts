@@ -1,5 +1,6 @@
 import { WrongCall } from '../../../errors.ts';
 import type { Engine } from '../engine.ts';
+import { isProvider } from './providers.ts';
 
 export { MissingKey } from './settings.ts';
 
@@ -11,6 +12,7 @@ export async function openEngine(spec: string, env: NodeJS.ProcessEnv): Promise<
   const [prefix = '', ...rest] = spec.split(':');
   const kind = prefix.trim().toLowerCase();
   const name = rest.join(':').trim();
+  if (isProvider(kind) && name) return (await import('./http-engine.ts')).openHttpEngine(kind, name, env);
   if (kind === 'command' && name) return (await import('./command.ts')).openCommand(name, env);
   throw new WrongCall(`${JSON.stringify(spec)} names no engine. Write ${FORMS}.`);
 }
