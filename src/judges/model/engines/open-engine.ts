@@ -13,6 +13,8 @@ export async function openEngine(spec: string, env: NodeJS.ProcessEnv): Promise<
   const kind = prefix.trim().toLowerCase();
   const name = rest.join(':').trim();
   if (isProvider(kind) && name) return (await import('./http-engine.ts')).openHttpEngine(kind, name, env);
+  if (kind === 'claude-cli') return (await import('./claude-cli.ts')).openClaudeCli(name || undefined, env);
+  if (kind === 'codex-cli') return (await import('./codex-cli.ts')).openCodexCli(name || undefined, env);
   if (kind === 'command' && name) return (await import('./command.ts')).openCommand(name, env);
   throw new WrongCall(`${JSON.stringify(spec)} names no engine. Write ${FORMS}.`);
 }
