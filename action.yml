@@ -11,6 +11,12 @@ inputs:
     default: ${{ github.token }}
   mode:
     description: "When the pair runs: solo, gated, pair or compare. Default: the policy's, or gated"
+  primary:
+    description: A model for the primary seat, such as anthropic:MODEL. It is sent your code. Put its key in the step's env
+  pair:
+    description: A model for the pair seat. It is sent your code. Put its key in the step's env
+  max-cost:
+    description: The spending cap for the models of one run, in US dollars
   allow-env:
     description: Names of the job's variables that the policy may pass into the sandbox, split by commas, spaces or lines
   tool-caches:

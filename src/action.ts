@@ -4,12 +4,13 @@ import path from 'node:path';
 import * as core from '@actions/core';
 import { context } from '@actions/github';
 import { defaults } from '@actions/github/lib/utils';
+import { type ModelChoice, modelKeys, openModels } from './cli/models.ts';
 import { operatorFrom } from './cli/operator-flags.ts';
 import { messageOf, WrongCall } from './errors.ts';
 import { git } from './freeze/git.ts';
 import { type Client, openClient, statusOf } from './github/client.ts';
 import { type PostFailure, publish } from './github/publish.ts';
-import { readChange, remoteOf, type Target } from './github/pull-request.ts';
+import { readPullRequest, remoteOf, type Target } from './github/pull-request.ts';
 import { renderAnnotations } from './report/annotations.ts';
 import { renderJson } from './report/json.ts';
 import { renderMarkdown } from './report/markdown.ts';
@@ -70,6 +71,10 @@ function optionsFromInputs(signal: AbortSignal): VerifyOptions {
   return { operator: operatorFrom({ allowEnv, toolCache }), mode: modeInput(), signal, progress: say };
 }
 
+function modelInputs(): ModelChoice {
+  return { primary: core.getInput('primary'), pair: core.getInput('pair'), maxCost: core.getInput('max-cost') };
+}
+
 /** Fetches the commits into an empty repository, so the job needs no checkout. Returns the report and its file. */
 async function verifyTarget(
   client: Client,
@@ -79,14 +84,15 @@ async function verifyTarget(
 ): Promise<{ report: Report; file: string }> {
   const remote = remoteOf(context.serverUrl, target, token);
   core.setSecret(remote.authorization.replace('Basic ', ''));
-  const change = await readChange(client, target);
+  const { change, draft, keylessBecause } = await readPullRequest(client, target);
+  const models = await openModels(modelInputs(), process.env, keylessBecause);
   const dir = await fs.mkdtemp(path.join(process.env.RUNNER_TEMP || os.tmpdir(), 'pair-verify-'));
   const [repo, file] = [path.join(dir, 'repository.git'), path.join(dir, 'report.json')];
   await git(dir, ['init', '--quiet', '--bare', repo]);
   return withCommandsStopped(async () => {
     // Where this fails, the report is BLOCKED and says why.
     await setUpSandbox(say);
-    const report = await verify({ ...change, repo, remote }, options);
+    const report = await verify({ ...change, repo, remote }, { ...options, models, draft });
     await fs.writeFile(file, renderJson(report));
     core.info(`\n${renderTerminal(report, { reportFile: file })}`);
     return { report, file };
@@ -123,7 +129,7 @@ async function run(signal: AbortSignal): Promise<void> {
   const target = targetOfEvent();
   const options = optionsFromInputs(signal);
   const token = core.getInput('token', { required: true });
-  core.setSecret(token);
+  for (const secret of [token, ...modelKeys(process.env)]) core.setSecret(secret);
   const client = openClient({ token, baseUrl: context.apiUrl, request: { ...defaults.request, signal }, say });
   const { report, file } = await verifyTarget(client, target, token, options);
 

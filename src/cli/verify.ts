@@ -6,6 +6,7 @@ import { MODES, type Mode, type Verdict } from '../report/schema.ts';
 import { renderTerminal } from '../report/terminal.ts';
 import { verify } from '../verify.ts';
 import { checkWritable, readInput } from './files.ts';
+import { type ModelChoice, openModels } from './models.ts';
 import { type OperatorFlags, operatorFrom, withOperatorFlags } from './operator-flags.ts';
 import { showProgress, wantsColour } from './progress.ts';
 import { uncommittedNotice } from './uncommitted.ts';
@@ -14,7 +15,7 @@ const EXIT_CODES: Record<Verdict, number> = { PASS: 0, PASS_WITH_ISSUES: 0, NEED
 
 const RENDERERS = { json: renderJson, markdown: renderMarkdown };
 
-interface Flags extends OperatorFlags, Partial<Record<keyof typeof RENDERERS, string>> {
+interface Flags extends OperatorFlags, ModelChoice, Partial<Record<keyof typeof RENDERERS, string>> {
   repo: string;
   base?: string;
   head?: string;
@@ -31,10 +32,11 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
   await Promise.all(outputs.map(({ file }) => checkWritable(file)));
   const { repo, base, head, title, bodyFile, mode } = flags;
   const description = bodyFile === undefined ? undefined : await readInput(bodyFile);
+  const models = await openModels(flags, process.env);
   const progress = showProgress(process.stderr);
   const report = await verify(
     { repo, base, head, title, description },
-    { operator: operatorFrom(flags), mode, signal, progress: progress.update },
+    { operator: operatorFrom(flags), mode, models, signal, progress: progress.update },
   ).finally(progress.stop);
   await Promise.all(outputs.map(({ file, render }) => fs.writeFile(file, render(report))));
   const colour = wantsColour(process.stdout);
@@ -57,6 +59,9 @@ export function verifyCommand(program: Command, signal: AbortSignal): void {
     .option('--title <text>', 'its title (default: from the commit messages)')
     .option('--body-file <file>', 'its description; - for standard input')
     .addOption(new Option('--mode <mode>', "when the pair runs (default: the policy's, or gated)").choices(MODES))
+    .option('--primary <engine>', 'a model for the primary seat, such as anthropic:MODEL; it is sent your code')
+    .option('--pair <engine>', 'a model for the pair seat; it is sent your code')
+    .option('--max-cost <usd>', 'the spending cap for the models of one run, in US dollars')
     .option('--json <file>', 'write the report as JSON')
     .option('--markdown <file>', 'write the report as Markdown')
     .option('--no-sandbox', "run the repository's own commands unconfined, and no probes; for code that you trust");

@@ -9,15 +9,31 @@ export interface Target extends RepositoryName {
   head: string;
 }
 
-/** The title, description and base are read now, because the payload of a re-run is as old as the first run. */
-export async function readChange(client: Client, target: Target): Promise<Omit<Change, 'repo' | 'remote'>> {
+export interface PullRequest {
+  change: Omit<Change, 'repo' | 'remote'>;
+  draft: boolean;
+  /** Why its workflow runs get none of the repository's secrets, if that is so. */
+  keylessBecause?: string;
+}
+
+type Pull = Awaited<ReturnType<Client['rest']['pulls']['get']>>['data'];
+
+function whyKeyless({ head, base, user }: Pull): string | undefined {
+  // A fork that was deleted leaves no repository on the head.
+  if (head.repo?.id !== base.repo?.id) return 'a pull request from a fork gets no key';
+  return user?.login === 'dependabot[bot]' ? "Dependabot's pull requests get no key" : undefined;
+}
+
+/** It is read now, because the payload of a re-run is as old as the first run. */
+export async function readPullRequest(client: Client, target: Target): Promise<PullRequest> {
   const { owner, repo, number, head } = target;
   const { data: pull } = await client.rest.pulls.get({ owner, repo, pull_number: number });
   // The base now holds the change, so the diff would be empty and would pass.
   if (pull.merged) throw new WrongCall('The pull request is already merged, so there is no change left to verify.');
   // The pull request's own `base.sha` does not follow the branch.
   const { data: tip } = await client.rest.git.getRef({ owner, repo, ref: `heads/${pull.base.ref}` });
-  return { head, base: tip.object.sha, title: pull.title, description: pull.body ?? '' };
+  const change = { head, base: tip.object.sha, title: pull.title, description: pull.body ?? '' };
+  return { change, draft: pull.draft ?? false, keylessBecause: whyKeyless(pull) };
 }
 
 /** False once a push has replaced the target's commit. */

@@ -1,7 +1,7 @@
 import { excerpt } from '../sandbox/capped-output.ts';
 import { code, fenced, folded, prose } from './markdown-text.ts';
 import { clip } from './plain-text.ts';
-import type { Check, Finding, Report, Verdict } from './schema.ts';
+import type { Check, Clause, Finding, Report, Verdict } from './schema.ts';
 import * as say from './wording.ts';
 
 /** How much to show. */
@@ -54,7 +54,7 @@ function findingBlocks(finding: Finding, report: Report, detail: Detail): string
   const comparison = say.comparison(finding.witness, detail.text);
   const { sentence, paste } = say.splitRemedy(finding.remedy);
   return [
-    `${sign} ${prose(clip(finding.message, detail.text))}<br>${labels.join(' · ')} · ${finding.source} · id ${code(finding.id)}`,
+    `${sign} ${prose(clip(finding.message, detail.text))}<br>${labels.join(' · ')} · ${say.sourcesOf(finding)} · id ${code(finding.id)}`,
     ...(comparison ? [fenced(comparison)] : []),
     ...(sentence ? [`**What to do:** ${prose(clip(sentence, detail.text))}`] : []),
     ...(paste ? [fenced(clip(paste, detail.text))] : []),
@@ -76,6 +76,8 @@ function compose(report: Report, detail: Detail): string {
   const findings = (some: Finding[]): string[] => some.flatMap((finding) => findingBlocks(finding, report, detail));
   const checkLine = ({ id, status, reason }: Check): string =>
     `${CHECK_SIGNS[status]} ${code(id)} **${say.statusWord(status)}**: ${prose(clip(reason, detail.text))}`;
+  const clauseLine = ({ status, text, evidence }: Clause): string =>
+    `**${status}**: ${[text, evidence].filter(Boolean).map((part) => prose(clip(part, detail.text))).join('<br>')}`;
   const disclosures = report.disclosures.map(({ message }) => message);
   const deciding = report.findings.filter(say.decides);
   const advice = report.findings.filter((finding) => !say.decides(finding));
@@ -88,8 +90,10 @@ function compose(report: Report, detail: Detail): string {
     ...findings(deciding.slice(0, inView)),
     ...foldedList('More findings that fail the check', deciding.slice(inView), detail.deciding - inView, findings),
     prose(say.measures(report)),
+    ...bullets(say.judgeLines(report, code)),
     ...foldedList('Advice', advice, detail.entries, findings),
     ...foldedList('Checks', report.checks, detail.entries, (checks) => bullets(checks.map(checkLine))),
+    ...foldedList(say.CLAUSES_TITLE, report.clauses, detail.entries, (clauses) => bullets(clauses.map(clauseLine))),
     ...foldedList('Not examined', report.notes, detail.entries, sentences),
     ...foldedList('Reasons for the pair', report.pair.reasons, detail.entries, sentences),
     `<sub>${say.provenance(report, code)}</sub>`,

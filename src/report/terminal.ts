@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import { quote } from 'shell-quote';
 import { excerpt } from '../sandbox/capped-output.ts';
 import { clip, indent, oneLine, visible, withoutCommands } from './plain-text.ts';
-import type { Check, Finding, Report } from './schema.ts';
+import type { Check, Clause, Finding, Report } from './schema.ts';
 import * as say from './wording.ts';
 
 export interface TerminalOptions {
@@ -38,7 +38,7 @@ function replayLine(finding: Finding, report: Report, { reportFile, repo }: Term
 
 function findingText(finding: Finding, report: Report, options: TerminalOptions, paint: Paint): string {
   const sign = finding.unverified ? paint.yellow('!') : finding.binding ? paint.red('✗') : paint.cyan('•');
-  const labels = [finding.rule, say.placeOf(finding), finding.source, `id ${finding.id}`].filter(Boolean).join(' · ');
+  const labels = [finding.rule, say.placeOf(finding), say.sourcesOf(finding), `id ${finding.id}`].filter(Boolean).join(' · ');
   const { sentence, paste } = say.splitRemedy(finding.remedy);
   const output = say.decides(finding) ? visible(excerpt(finding.output ?? '')) : '';
   const body = [
@@ -61,6 +61,16 @@ function checkLines(checks: Check[], paint: Paint): string[] {
   });
 }
 
+/** A terminal cannot fold, so the clauses that were met are only counted. */
+function clauseLines(clauses: Clause[]): string[] {
+  if (clauses.length === 0) return [];
+  const open = clauses.filter(({ status }) => status !== 'met');
+  return [
+    `  ${clauses.length - open.length} of ${say.counted(clauses.length, 'clause')} met`,
+    ...listed(open, ({ status, text, evidence }) => `  - ${status}: ${line(text)}${evidence && ` (${line(evidence)})`}`),
+  ];
+}
+
 /** The report for a terminal or a CI log. Nothing in it moves the cursor or gives the runner a command. */
 export function renderTerminal(report: Report, options: TerminalOptions = {}): string {
   const paint = picocolors.createColors(options.colour ?? false);
@@ -75,8 +85,9 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     ...findings(report.findings.filter(say.decides)),
     ...section('Advice', findings(report.findings.filter((finding) => !say.decides(finding)))),
     ...section('Checks', checkLines(report.checks, paint)),
+    ...section(say.CLAUSES_TITLE, clauseLines(report.clauses)),
     ...section('Not examined', sentences(report.notes)),
-    `${oneLine(say.measures(report))}\n${paint.dim(say.provenance(report, line))}`,
+    [oneLine(say.measures(report)), ...say.judgeLines(report, line), paint.dim(say.provenance(report, line))].join('\n'),
   ];
   return `${withoutCommands(blocks.join('\n\n'))}\n`;
 }

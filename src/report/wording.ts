@@ -1,5 +1,5 @@
 import { clip } from './plain-text.ts';
-import type { Check, Finding, Report, Verdict, Witness } from './schema.ts';
+import type { Check, Finding, Judge, Report, Verdict, Witness } from './schema.ts';
 
 const MEANINGS: Record<Verdict, string> = {
   PASS: 'no fault found',
@@ -13,6 +13,10 @@ const POLICIES: Record<Report['frozen']['policy'], string> = {
   base: "the base branch's",
   repaired: "the defaults, since the change only repairs the base branch's broken file",
 };
+
+const ENGINE_LENGTH = 120;
+
+export const CLAUSES_TITLE = 'The contract, as the primary model read it';
 
 export const BLOCKED_MEANING = 'Pair Verify could not finish checking this commit. That is no judgement of the code.';
 
@@ -56,6 +60,11 @@ export function placeOf({ path, line }: Finding): string {
   return path && line ? `${path}:${line}` : path;
 }
 
+/** Who reported the fault: "pair", or "primary and pair". */
+export function sourcesOf({ source, sources }: Finding): string {
+  return [...new Set([source, ...sources])].join(' and ');
+}
+
 /** The input and both results, one under the other. Empty for a witness that is only a test. */
 export function comparison(witness: Witness | undefined, length: number): string {
   const rows = (['input', 'base', 'head'] as const).flatMap((label) => {
@@ -91,6 +100,30 @@ export function measures({ solo, pair, lift, wallRatio, arms }: Report): string 
     `Lift: ${liftWord(lift)}`,
     `Wall ratio: ${wallRatio === null ? 'none' : `${wallRatio.toFixed(2)} (${arms} arms)`}`,
   ].join(' · ');
+}
+
+function cost(dollars: number | null): string {
+  if (dollars === null) return 'cost unknown';
+  return dollars > 0 && dollars < 0.01 ? 'under $0.01' : `$${dollars.toFixed(2)}`;
+}
+
+function effortOf({ inputTokens, cachedTokens, outputTokens, costUsd, wallMs, dropped }: Judge): string[] {
+  const [input, cached, output] = [inputTokens, cachedTokens, outputTokens].map((n) => n.toLocaleString('en-US'));
+  return [
+    `${input} tokens in${cachedTokens > 0 ? ` (${cached} cached)` : ''}, ${output} out`,
+    cost(costUsd),
+    seconds(wallMs),
+    ...(dropped > 0 ? [`${counted(dropped, 'finding')} dropped for a false quote`] : []),
+  ];
+}
+
+/** One line for each model. `mark` formats an engine's name. */
+export function judgeLines({ judges, sameModel }: Report, mark: (engine: string) => string): string[] {
+  const lines = judges.map((judge) => {
+    const name = `${judge.seat === 'primary' ? 'Primary' : 'Pair'} model: ${mark(clip(judge.engine, ENGINE_LENGTH))}`;
+    return [name, ...(judge.calls > 0 ? effortOf(judge) : ['not asked'])].join(' · ');
+  });
+  return sameModel ? [...lines, 'Both seats have the same model, so they may miss the same faults.'] : lines;
 }
 
 /** Which commit was checked, against what, and by which policy. `mark` formats a commit id. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { assemble } from '../../src/report/assemble.ts';
+import type { Judge } from '../../src/report/schema.ts';
 import { attribute } from '../../src/verdict/arm.ts';
 import { checked, combine, type Evidence, type Observation } from '../../src/verdict/evidence.ts';
 
@@ -25,6 +26,11 @@ export function fault(overrides: Partial<Observation> = {}): Observation {
   };
 }
 
+export function judge(overrides: Partial<Judge> = {}): Judge {
+  const usage = { inputTokens: 12_345, cachedTokens: 0, outputTokens: 678, costUsd: 0.123 };
+  return { seat: 'primary', engine: 'anthropic:large', calls: 1, ...usage, wallMs: 4200, dropped: 0, ...overrides };
+}
+
 /** A report put together as the pipeline does it. With no `pair`, the pair did not run. */
 export function reportOf(gates: Evidence[], pair?: Observation[], head = HEAD) {
   const frozen = { base: 'a'.repeat(40), tip: 'b'.repeat(40), head, digest: 'd', title: 'T', policy: 'base' } as const;
@@ -42,7 +48,12 @@ export function reportQuoting(text: string) {
     checked(text, [observation, { ...observation, key: `${text}2`, effect: 'advice' }], ''),
     { checks: [], observations: [], notes: [text], disclosures: [{ kind: 'retired-test', path: text, message: text }] },
   ]);
-  return { ...report, pair: { ...report.pair, reasons: [text], skippedBecause: text } };
+  return {
+    ...report,
+    pair: { ...report.pair, reasons: [text], skippedBecause: text },
+    judges: [judge({ engine: text })],
+    clauses: [{ text, status: 'unmet' as const, evidence: text }],
+  };
 }
 
 const SYNTAX = [
