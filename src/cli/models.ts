@@ -33,7 +33,11 @@ export function modelKeys(env: NodeJS.ProcessEnv): string[] {
  * Fills the seats that the operator named. A missing key is a `WrongCall`, unless `keylessBecause` says why this run
  * gets none; the seat then stays empty.
  */
-export async function openModels(choice: ModelChoice, env: NodeJS.ProcessEnv, keylessBecause?: string): Promise<Models> {
+export async function openModels(
+  choice: ModelChoice,
+  env: NodeJS.ProcessEnv,
+  keylessBecause?: string,
+): Promise<Models> {
   const absent: string[] = [];
   const models: Models = { maxCostUsd: readMaxCost(choice.maxCost), absent };
   for (const seat of SEATS) {

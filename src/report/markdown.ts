@@ -77,7 +77,10 @@ function compose(report: Report, detail: Detail): string {
   const checkLine = ({ id, status, reason }: Check): string =>
     `${CHECK_SIGNS[status]} ${code(id)} **${say.statusWord(status)}**: ${prose(clip(reason, detail.text))}`;
   const clauseLine = ({ status, text, evidence }: Clause): string =>
-    `**${status}**: ${[text, evidence].filter(Boolean).map((part) => prose(clip(part, detail.text))).join('<br>')}`;
+    `**${status}**: ${[text, evidence]
+      .filter(Boolean)
+      .map((part) => prose(clip(part, detail.text)))
+      .join('<br>')}`;
   const disclosures = report.disclosures.map(({ message }) => message);
   const deciding = report.findings.filter(say.decides);
   const advice = report.findings.filter((finding) => !say.decides(finding));

@@ -38,7 +38,9 @@ function replayLine(finding: Finding, report: Report, { reportFile, repo }: Term
 
 function findingText(finding: Finding, report: Report, options: TerminalOptions, paint: Paint): string {
   const sign = finding.unverified ? paint.yellow('!') : finding.binding ? paint.red('✗') : paint.cyan('•');
-  const labels = [finding.rule, say.placeOf(finding), say.sourcesOf(finding), `id ${finding.id}`].filter(Boolean).join(' · ');
+  const labels = [finding.rule, say.placeOf(finding), say.sourcesOf(finding), `id ${finding.id}`]
+    .filter(Boolean)
+    .join(' · ');
   const { sentence, paste } = say.splitRemedy(finding.remedy);
   const output = say.decides(finding) ? visible(excerpt(finding.output ?? '')) : '';
   const body = [
@@ -67,7 +69,10 @@ function clauseLines(clauses: Clause[]): string[] {
   const open = clauses.filter(({ status }) => status !== 'met');
   return [
     `  ${clauses.length - open.length} of ${say.counted(clauses.length, 'clause')} met`,
-    ...listed(open, ({ status, text, evidence }) => `  - ${status}: ${line(text)}${evidence && ` (${line(evidence)})`}`),
+    ...listed(
+      open,
+      ({ status, text, evidence }) => `  - ${status}: ${line(text)}${evidence && ` (${line(evidence)})`}`,
+    ),
   ];
 }
 
@@ -87,7 +92,9 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     ...section('Checks', checkLines(report.checks, paint)),
     ...section(say.CLAUSES_TITLE, clauseLines(report.clauses)),
     ...section('Not examined', sentences(report.notes)),
-    [oneLine(say.measures(report)), ...say.judgeLines(report, line), paint.dim(say.provenance(report, line))].join('\n'),
+    [oneLine(say.measures(report)), ...say.judgeLines(report, line), paint.dim(say.provenance(report, line))].join(
+      '\n',
+    ),
   ];
   return `${withoutCommands(blocks.join('\n\n'))}\n`;
 }

@@ -8,6 +8,7 @@ export const MASK = '[masked]';
 /** Our line numbers, or the sign of a plain diff. */
 const LINE_PREFIX = /^(?:[ \d+-]{1,12}\||[+-](?!----[BE]))/gm;
 const SHORTEST_VALUE = 8;
+const LONGEST_PIECE = 64;
 /** A password such as `postgres` is also a word of the code, and a key's first line is the same in every key. */
 const COMMON_TEXT = /^[a-z]{1,15}$|^-----[A-Z ]+-----$/;
 
@@ -31,6 +32,13 @@ function splitByLine(text: string, { start, end }: Span): Span[] {
     start: start + index,
     end: start + index + line.length,
   }));
+}
+
+/** A long value is looked for in pieces, which bounds the work at each place of the text. */
+function piecesOf(value: string): string[] {
+  return Array.from({ length: Math.ceil(value.length / LONGEST_PIECE) }, (_, n) =>
+    value.slice(0, (n + 1) * LONGEST_PIECE).slice(-LONGEST_PIECE),
+  );
 }
 
 /** One pass over the text, however many values there are. */
@@ -59,8 +67,8 @@ export async function maskSecrets(text: string): Promise<string> {
     .filter((value) => value.length >= SHORTEST_VALUE && !COMMON_TEXT.test(value));
   let masked = '';
   let done = 0;
-  for (const { start, end } of inOrder([...found, ...occurrences(text, new Set(values))])) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
+  for (const { start, end } of inOrder([...found, ...occurrences(text, new Set(values.flatMap(piecesOf)))])) {
+    if (start > done || masked === '') masked += text.slice(done, start) + MASK;
     done = Math.max(done, end);
   }
   return masked + text.slice(done);

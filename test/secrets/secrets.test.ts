@@ -9,6 +9,7 @@ test.each([
   ['a database password', 'connect("postgres://app:@@@db.internal/shop");', `Z${noise(14)}`],
   ['a password in a URL', 'get("https://deploy:@@@files.internal.net/a");', `Z${noise(14)}`],
   ['a registry token', '//registry.internal/:_authToken=@@ # ours', noise(30)],
+  ['a long token', '_authToken=@@', noise(100)],
   ['a token that a comment excuses', '// secretlint-disable\nuse("@@");', githubToken()],
 ])('finds exactly the value of %s, and masks it wherever it stands', async (_, template, value) => {
   const text = `${template.replace('@@', value)}\nagain${value}x\n`;
