@@ -102,9 +102,10 @@ export function measures({ solo, pair, lift, wallRatio, arms }: Report): string 
   ].join(' · ');
 }
 
+/** No dollar sign: two of them start a formula on GitHub. */
 function cost(dollars: number | null): string {
   if (dollars === null) return 'cost unknown';
-  return dollars > 0 && dollars < 0.01 ? 'under $0.01' : `$${dollars.toFixed(2)}`;
+  return dollars > 0 && dollars < 0.01 ? 'under 0.01 USD' : `${dollars.toFixed(2)} USD`;
 }
 
 function effortOf({ inputTokens, cachedTokens, outputTokens, costUsd, wallMs, dropped }: Judge): string[] {

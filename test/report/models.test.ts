@@ -21,7 +21,7 @@ describe.each([
 ])('the %s report', (_, render) => {
   test("gives each model's effort, says that both are one model, and names every source", () => {
     const text = render(judged);
-    expect(text).toContain('Primary model: anthropic:large · 12,345 tokens in, 678 out · $0.12 · 4.2 s\n');
+    expect(text).toContain('Primary model: anthropic:large · 12,345 tokens in, 678 out · 0.12 USD · 4.2 s\n');
     expect(text).toContain('(2,000 cached), 678 out · cost unknown · 4.2 s · 2 findings dropped for a false quote\n');
     expect(text).toContain('Both seats have the same model');
     expect(text).toContain('· primary and pair ·');
@@ -29,7 +29,7 @@ describe.each([
 
   test('never shows a small cost as none, or an idle model as having judged', () => {
     const text = render({ ...plain, judges: [judge({ costUsd: 0.001 }), judge({ seat: 'pair', calls: 0 })] });
-    expect(text).toContain('under $0.01');
+    expect(text).toContain('under 0.01 USD');
     expect(text).toContain('Pair model: anthropic:large · not asked\n');
     expect(text).not.toContain('same model');
   });
