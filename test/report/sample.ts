@@ -37,7 +37,8 @@ export function reportOf(gates: Evidence[], pair?: Observation[], head = HEAD) {
   const arm = pair
     ? { reasons: ['code changed'], parts: [attribute(checked('prober', pair, 'no difference'), 'pair')], wallMs: 3000 }
     : { reasons: [], skippedBecause: 'only docs changed' };
-  return assemble({ frozen, files: [] }, 'gated', [attribute(combine(gates), 'gate')], 2000, arm);
+  const arms = { solo: [attribute(combine(gates), 'gate')], soloWallMs: 2000, pair: arm };
+  return assemble({ frozen, files: [] }, 'gated', arms, { absent: [] });
 }
 
 /** A report that holds `text` wherever a change, a test or a model can put any. */
