@@ -12,6 +12,9 @@ export interface Scenario {
   steps: Step[];
   model?: string;
   context?: string;
+  fileText?: string;
+  /** The run's spending cap. */
+  maxCostUsd?: number;
   env: Record<string, string>;
 }
 
@@ -26,29 +29,31 @@ const scenario: Scenario = JSON.parse(fs.readFileSync(0, 'utf8'));
 const deadline = new AbortController();
 const mock = await startMock(scenario.steps, () => deadline.abort(new DOMException('Late.', 'TimeoutError')));
 const env = { ANTHROPIC_BASE_URL: mock.url, OPENAI_BASE_URL: `${mock.url}/v1`, ...scenario.env };
-const engine = await (scenario.cli === 'claude' ? openClaudeCli : openCodexCli)(scenario.model, env);
+const open = scenario.cli === 'claude' ? openClaudeCli : openCodexCli;
 const calls: unknown[] = [];
 const charges: Usage[] = [];
 const readFile = {
   name: 'read_file',
   description: 'Reads a file of the change.',
   input: z.object({ path: z.string() }),
-  run: async (input: unknown) => `FILE-TEXT-${calls.push(input)}`,
+  run: async (input: unknown) => `FILE-TEXT-${calls.push(input)}${scenario.fileText ?? ''}`,
 };
-const ending = await engine
-  .ask({
-    instructions: 'JUDGE-INSTRUCTIONS',
-    context: scenario.context ?? 'THE-DIFF',
-    schema: z.object({ verdictOfJudge: z.string() }),
-    tools: [readFile],
-    trees: () => Promise.reject(new Error('A CLI gets no tree.')),
-    charge: (usage) => void charges.push(usage),
-    isSpent: () => false,
-    signal: deadline.signal,
-  })
+const ending = await open(scenario.model, env)
+  .then((engine) =>
+    engine.ask({
+      instructions: 'JUDGE-INSTRUCTIONS',
+      context: scenario.context ?? 'THE-DIFF',
+      schema: z.object({ verdictOfJudge: z.string() }),
+      tools: [readFile],
+      trees: () => Promise.reject(new Error('A CLI gets no tree.')),
+      charge: (usage) => void charges.push(usage),
+      isSpent: () => charges.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0) >= (scenario.maxCostUsd ?? Infinity),
+      signal: deadline.signal,
+    }),
+  )
   .then(
     (answer) => ({ answer }),
-    (error) => ({ error: { ...error, message: error.message } }),
+    (error) => ({ error: { ...error, kind: error.constructor.name, message: error.message } }),
   );
 const left = [...otherProcesses(), ...fs.readdirSync(os.tmpdir())];
 mock.close();

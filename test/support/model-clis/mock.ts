@@ -3,7 +3,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-/** One reply of the scripted model. `script` is JavaScript for Codex's `exec` tool, through which it calls all others. */
+/** One reply of the scripted model. `script` is JavaScript for Codex's `exec` tool. */
 export interface Step {
   text?: string;
   tool?: string;
@@ -44,10 +44,13 @@ function anthropicEvents(step: Step, id: string, model: string) {
 }
 
 function openaiEvents(step: Step, id: string) {
-  const script = step.tool ? `text(await tools.${step.tool}(${JSON.stringify(step.input)}))` : step.script;
-  const item = script
-    ? { type: 'custom_tool_call', call_id: `call_${id}`, name: 'exec', input: script }
-    : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: step.text }] };
+  const [, server, name] = step.tool?.split('__') ?? [];
+  const call = { call_id: `call_${id}` };
+  let item: object = { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: step.text }] };
+  if (step.script) item = { ...call, type: 'custom_tool_call', name: 'exec', input: step.script };
+  if (step.tool) {
+    item = { ...call, type: 'function_call', namespace: `mcp__${server}`, name, arguments: JSON.stringify(step.input) };
+  }
   const usage = {
     input_tokens: 100,
     input_tokens_details: { cached_tokens: 30 },
@@ -63,14 +66,14 @@ function openaiEvents(step: Step, id: string) {
 
 /** Speaks Anthropic's Messages and OpenAI's Responses protocols. The last step repeats. Each reply uses 100 + 10 tokens. */
 export async function startMock(steps: Step[], onHang: () => void) {
-  const requests: { key: string; body: any }[] = [];
+  const requests: { key: string; body: object }[] = [];
   const server = http.createServer(async (request, response) => {
     const route = request.url?.split('?')[0];
     if (request.method !== 'POST' || (route !== '/v1/messages' && route !== '/v1/responses')) {
       return void response.writeHead(404).end();
     }
     const key = String(request.headers['x-api-key'] ?? request.headers.authorization).replace('Bearer ', '');
-    const body: any = await json(request);
+    const body = (await json(request)) as { model: string; stream?: boolean };
     const step = steps[Math.min(requests.length, steps.length - 1)] as Step;
     const id = String(requests.push({ key, body }));
     if (step.hang) return onHang();

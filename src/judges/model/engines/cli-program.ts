@@ -39,3 +39,9 @@ export function networkVariables(env: NodeJS.ProcessEnv): Record<string, string>
   const direct = [env.no_proxy || env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
   return { ...pickVariables(env, NETWORK_VARIABLES), NO_PROXY: direct, no_proxy: direct };
 }
+
+/** A CLI's login file, if there is one: in the folder that its own variable names, or at `usualPath` in the home. */
+export function loginFileOf(dir: string | undefined, home: string | undefined, usualPath: string): string | undefined {
+  const file = dir ? path.resolve(dir, path.basename(usualPath)) : home && path.resolve(home, usualPath);
+  return file && fs.existsSync(file) ? file : undefined;
+}

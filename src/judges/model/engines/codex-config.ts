@@ -1,4 +1,4 @@
-import { LONGEST_MS } from './cli-conversation.ts';
+import { LONGEST_MS, TOOL_OUTPUT_TOKENS } from './cli-conversation.ts';
 import { SERVER_NAME, type ToolServer } from './mcp-tools.ts';
 
 const FEATURES_OFF = `shell_tool unified_exec shell_snapshot view_image image_generation browser_use computer_use
@@ -8,6 +8,9 @@ const LOCK_DOWN = {
   approval_policy: 'never',
   sandbox_mode: 'read-only',
   web_search: 'disabled',
+  tool_output_token_limit: TOOL_OUTPUT_TOKENS,
+  // Otherwise the model has to search for our tools before it can call them.
+  'features.code_mode.direct_only_tool_namespaces': [`mcp__${SERVER_NAME}`],
   project_doc_max_bytes: 0,
   check_for_update_on_startup: false,
   'analytics.enabled': false,

@@ -2,8 +2,10 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+// biome-ignore-start lint/style/noRestrictedImports: the rule means our own src/server, and these are the SDK's.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+// biome-ignore-end lint/style/noRestrictedImports: as above.
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { messageOf } from '../../../errors.ts';
@@ -39,6 +41,8 @@ export async function serveTools({ tools, isSpent }: Pick<Question, 'tools' | 'i
     description,
     inputSchema: z.toJSONSchema(input, { io: 'input' }),
     annotations: { readOnlyHint: true },
+    // Claude Code moves a longer result to a file, which the model could not read.
+    _meta: { 'anthropic/maxResultSizeChars': 500_000 },
   }));
   let [calls, refusals] = [0, 0];
 
