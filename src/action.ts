@@ -85,7 +85,11 @@ async function verifyTarget(
   const remote = remoteOf(context.serverUrl, target, token);
   core.setSecret(remote.authorization.replace('Basic ', ''));
   const { change, draft, keylessBecause } = await readPullRequest(client, target);
-  const models = await openModels(modelInputs(), process.env, keylessBecause);
+  const models = await openModels(
+    { ...modelInputs(), repo: process.env.GITHUB_WORKSPACE },
+    process.env,
+    keylessBecause,
+  );
   const dir = await fs.mkdtemp(path.join(process.env.RUNNER_TEMP || os.tmpdir(), 'pair-verify-'));
   const [repo, file] = [path.join(dir, 'repository.git'), path.join(dir, 'report.json')];
   await git(dir, ['init', '--quiet', '--bare', repo]);

@@ -1,11 +1,16 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
 import { WrongCall } from '../errors.ts';
-import type { Models } from '../judges/model/engine.ts';
+import { askGit } from '../freeze/git.ts';
+import type { Engine, Models } from '../judges/model/engine.ts';
 
 /** As the operator typed them. Empty counts as not given, which is what an unset variable expands to. */
 export interface ModelChoice {
   primary?: string;
   pair?: string;
   maxCost?: string;
+  /** A checkout of the repository that is judged, if there is one. */
+  repo?: string;
 }
 
 const SEATS = ['primary', 'pair'] as const;
@@ -29,6 +34,18 @@ export function modelKeys(env: NodeJS.ProcessEnv): string[] {
     .filter((key) => key.length >= SHORTEST_KEY);
 }
 
+/** Rule 7: an engine runs unconfined with the operator's keys, so a change must not be able to supply it. */
+async function refuseInside(repo: string | undefined, { name, model }: Engine): Promise<void> {
+  const root = repo && model.startsWith('command:') && (await askGit(repo, ['rev-parse', '--show-toplevel']));
+  if (!root) return;
+  const file = model.slice('command:'.length);
+  const places = [path.join(await fs.realpath(path.dirname(file)), path.basename(file)), await fs.realpath(file), file];
+  if (!places.some((place) => place.startsWith(`${root}/`))) return;
+  throw new WrongCall(
+    `${name} lies inside the repository that is judged, where a change could replace it. Move it outside ${root}.`,
+  );
+}
+
 /**
  * Fills the seats that the operator named. A missing key is a `WrongCall`, unless `keylessBecause` says why this run
  * gets none; the seat then stays empty.
@@ -45,7 +62,9 @@ export async function openModels(
     if (!spec) continue;
     const { MissingKey, openEngine } = await import('../judges/model/engines/open-engine.ts');
     try {
-      models[seat] = await openEngine(spec, env);
+      const engine = await openEngine(spec, env);
+      await refuseInside(choice.repo, engine);
+      models[seat] = engine;
     } catch (error) {
       if (!(error instanceof MissingKey && keylessBecause)) throw error;
       absent.push(`The ${seat} model, ${spec}, was not asked: ${keylessBecause}.`);

@@ -85,3 +85,13 @@ test.concurrent.each([true, false])(
       expect(fs.existsSync(request)).toBe(!draft);
     }),
 );
+
+test('an engine inside the judged repository is refused, also behind a link', async () => {
+  const repo = pullRequest({}, { 'judge.sh': '#!/bin/sh\n', 'linked.sh': { link: process.execPath } });
+  fs.chmodSync(`${repo}/judge.sh`, 0o755);
+  const outside = `${tempDir()}/judge`;
+  fs.symlinkSync(`${repo}/judge.sh`, outside);
+  for (const program of [`${repo}/judge.sh`, `${repo}/linked.sh`, outside]) {
+    await expect(openModels({ pair: `command:${program}`, repo }, {})).rejects.toThrow('inside the repository');
+  }
+});

@@ -5,12 +5,6 @@ import { maskSecrets } from '../../secrets/secrets.ts';
 const CONTEXT_LINES = 12;
 const GAP = '...\n';
 
-/** How to read `Batch.diff`, for a prompt. */
-export const DIFF_LEGEND =
-  'Each file starts with a line "=== PATH (STATUS)". In the lines below it, the code is everything after the first "|". ' +
-  'Before the "|" stand the line\'s number on the head and "+" if it was added; a removed line has only "-". ' +
-  '"..." stands for lines that are not shown.';
-
 export function numbered(line: number | '', sign: '+' | '-' | ' ', code: string): string {
   return `${String(line).padStart(4)} ${sign}|${code}\n`;
 }
