@@ -1,6 +1,7 @@
 // Runs in a network namespace of its own: puts one question to a real CLI, and prints what happened.
 import fs from 'node:fs';
 import os from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Usage } from '../../../src/judges/model/engine.ts';
 import { openClaudeCli } from '../../../src/judges/model/engines/claude-cli.ts';
@@ -18,10 +19,18 @@ export interface Scenario {
   env: Record<string, string>;
 }
 
-/** The namespace has its own process ids, so these are all ours. */
+function networkOf(id: string): string | undefined {
+  try {
+    return fs.readlinkSync(`/proc/${id}/ns/net`);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whatever else runs in this network namespace was started by the engine. */
 function otherProcesses(): string[] {
-  const ids = fs.readdirSync('/proc').filter((id) => /^\d+$/.test(id) && ![1, process.pid].includes(Number(id)));
-  return ids.map((id) => fs.readFileSync(`/proc/${id}/cmdline`, 'utf8')).filter(Boolean);
+  const ids = fs.readdirSync('/proc').filter((id) => /^\d+$/.test(id) && Number(id) !== process.pid);
+  return ids.filter((id) => networkOf(id) === networkOf('self'));
 }
 
 if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('The network must be loopback alone.');
@@ -55,6 +64,8 @@ const ending = await open(scenario.model, env)
     (answer) => ({ answer }),
     (error) => ({ error: { ...error, kind: error.constructor.name, message: error.message } }),
   );
+// The kernel takes a moment to clear away a killed sandbox.
+for (let tries = 0; tries < 100 && otherProcesses().length > 0; tries++) await setTimeout(50);
 const left = [...otherProcesses(), ...fs.readdirSync(os.tmpdir())];
 mock.close();
 process.stdout.write(JSON.stringify({ ...ending, calls, charges, requests: mock.requests, left }));

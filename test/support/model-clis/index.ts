@@ -8,8 +8,8 @@ import type { Scenario } from './driver.ts';
 
 const VERSIONS = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.4' };
 const INSTALL = path.join(os.tmpdir(), `pair-verify-clis-${os.userInfo().uid}-${Object.values(VERSIONS).join('-')}`);
-/** A new network namespace, whose loopback bubblewrap brings up, and new process ids. */
-const OFFLINE = '-r --pid --fork --kill-child --mount-proc bwrap --unshare-net --dev-bind / /'.split(' ');
+/** A new network namespace, whose loopback bubblewrap brings up. */
+const OFFLINE = '--unshare-user --unshare-net --dev-bind / / --die-with-parent'.split(' ');
 
 export const KEY = 'sk-dummy-0123456789';
 
@@ -24,7 +24,7 @@ async function install(): Promise<void> {
   const packages = Object.entries(VERSIONS).map(([name, version]) => `${name}@${version}`);
   await execa('npm', ['install', '--prefix', dir, '--ignore-scripts', '--no-audit', '--no-fund', ...packages]);
   const placeBinary = path.join(dir, 'node_modules/@anthropic-ai/claude-code/install.cjs');
-  await execa('unshare', [...OFFLINE, '--clearenv', '--setenv', 'HOME', newFolder(), process.execPath, placeBinary]);
+  await execa('bwrap', [...OFFLINE, '--clearenv', '--setenv', 'HOME', newFolder(), process.execPath, placeBinary]);
   fs.symlinkSync(process.execPath, path.join(dir, 'node_modules/.bin/node'));
   // Another run of the tests may have been quicker.
   await fs.promises.rename(dir, INSTALL).catch(() => fs.rmSync(dir, { recursive: true }));
@@ -51,7 +51,7 @@ export async function openModelClis() {
     }
     const login = scenario.env ?? { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY };
     const env = { PATH: path.join(INSTALL, 'node_modules/.bin'), HOME, ...login };
-    const { stdout } = await execa('unshare', [...OFFLINE, process.execPath, driver], {
+    const { stdout } = await execa('bwrap', [...OFFLINE, process.execPath, driver], {
       input: JSON.stringify({ ...scenario, env }).replaceAll('$HOME', HOME),
       cwd: HOME,
       // The driver itself needs bubblewrap and a shell's programs. The engine searches only the PATH above.

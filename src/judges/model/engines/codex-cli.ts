@@ -12,7 +12,7 @@ import { MissingKey, readContextTokens, readKey, readUrl } from './settings.ts';
 
 /** Within the sandbox's scratch folder. */
 const CODEX_HOME = 'box/home/.codex';
-const LINK_LOGIN = 'ln -s "$PAIR_VERIFY_LOGIN" ~/.codex/auth.json && ';
+const LINK_LOGIN = 'ln -s "$PAIR_VERIFY_LOGIN/$LOGIN_NAME" ~/.codex/auth.json && ';
 /** With --strict-config, a version that does not know one of our settings refuses to run. */
 const RUN = 'exec "$PROGRAM" exec --json --strict-config --ignore-rules --skip-git-repo-check - <~/.codex/context >&3';
 
@@ -34,17 +34,19 @@ export async function openCodexCli(model: string | undefined, env: NodeJS.Proces
   const loginFile = key ? undefined : loginFileOf(env.CODEX_HOME, env.HOME, '.codex/auth.json');
   if (!key && !loginFile) throw new MissingKey(`${name} has no login. Set OPENAI_API_KEY, or run: codex login`);
 
+  const login = loginFile ? path.parse(await fs.realpath(loginFile)) : undefined;
   const task: Omit<Task, 'timeoutMs'> = {
-    command: loginFile ? LINK_LOGIN + RUN : RUN,
+    command: login ? LINK_LOGIN + RUN : RUN,
     env: {
       PROGRAM: program,
       // No setting removes the tool apply_patch. With no place to run in, it refuses every call.
       CODEX_EXEC_SERVER_URL: 'none',
       ...networkVariables(env),
+      ...(login && { LOGIN_NAME: login.base }),
       ...(key && { CODEX_API_KEY: key }),
     },
-    // Codex renews a login in place, so a copy would log the operator out.
-    mounts: loginFile ? { login: { dir: loginFile, writable: true } } : {},
+    // Renewing a copy would log the operator out. Codex saves by renaming, which needs the file's whole folder.
+    mounts: login ? { login: { dir: login.dir, writable: true } } : {},
     network: true,
   };
 
