@@ -38,7 +38,11 @@ const FINDING = {
 
 /** One answer that fits every schema. */
 function mockJudge(name, findings) {
-  const answer = JSON.stringify({ clauses: [], findings, reason: 'Scripted.', legitimate: true, unintended: true });
+  const answer = JSON.stringify({
+    clauses: [],
+    findings,
+    rulings: [{ reason: 'Scripted.', legitimate: true, unintended: true }],
+  });
   const file = path.join(dir, name);
   fs.writeFileSync(file, `#!/bin/sh\ncat >/dev/null\nsleep ${latency}\ncat <<'END'\n${answer}\nEND\n`, { mode: 0o755 });
   return `command:${file}`;

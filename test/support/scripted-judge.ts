@@ -20,7 +20,11 @@ export function scriptedJudge(name: string, script: Partial<Record<Task, Reply>>
     question.charge({ inputTokens: 100, cachedTokens: 0, outputTokens: 10, costUsd: 0.5 });
     const given = replies[task];
     const reply = typeof given === 'function' ? await given(question) : given;
-    return typeof reply === 'string' ? reply : JSON.stringify(reply);
+    if (typeof reply === 'string') return reply;
+    // The same ruling goes to every finding of a cross-examination.
+    return JSON.stringify(
+      task === 'examine' ? { rulings: question.context.match(/^# Finding/gm)?.map(() => reply) } : reply,
+    );
   }
   return {
     name,

@@ -22,15 +22,18 @@ const finding = z.object({
 
 const clause = z.object({ text: z.string(), status: z.enum(['met', 'unmet', 'not checked']), evidence: z.string() });
 
+const ruling = z.object({ reason: z.string(), legitimate: z.boolean(), unintended: z.boolean() });
+
 export const ANSWERS = {
   primary: z.object({ clauses: z.array(clause), findings: z.array(finding) }),
   pair: z.object({ findings: z.array(finding) }),
   repair: z.object({ witness: witness.nullable() }),
-  crossExamine: z.object({ reason: z.string(), legitimate: z.boolean(), unintended: z.boolean() }),
+  crossExamine: z.object({ rulings: z.array(ruling).describe('One for each finding, in order') }),
 };
 
 /** A finding as a model states it. Nothing in it has been checked. */
 export type Allegation = z.infer<typeof finding>;
+export type Ruling = z.infer<typeof ruling>;
 export type ProposedWitness = z.infer<typeof witness>;
 
 /** Reads the JSON object in a reply, whatever fence or prose stands around it. */

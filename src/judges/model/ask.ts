@@ -1,32 +1,23 @@
 import type * as z from 'zod';
 import type { Context } from '../../context.ts';
 import { Unverifiable } from '../../errors.ts';
-import { ANSWERS, parseAnswer } from './answers.ts';
+import { parseAnswer } from './answers.ts';
 import { renderContext, type Sections } from './briefing.ts';
 import type { Seat } from './panel.ts';
-import { INSTRUCTIONS } from './prompts.ts';
+import type { Task } from './tasks.ts';
 import { judgeTools } from './tools.ts';
-
-type Task = keyof typeof ANSWERS;
 
 const REMEDY =
   'Run again, or choose another engine. To go on with the built-in judges instead, add to the policy:\nmodels:\n  onFailure: built-in';
 const MAX_ECHOED = 20_000;
 
-async function converse(
-  context: Context,
-  seat: Seat,
-  task: Task,
-  sections: Sections,
-  instructions: string,
-): Promise<string> {
+async function converse(context: Context, seat: Seat, task: Task<z.ZodObject>, sections: Sections): Promise<string> {
   const { frozen, workspace } = context;
   const { timeout } = frozen.policy.models;
   const deadline = AbortSignal.timeout(timeout * 1000);
   const question = {
-    instructions,
+    ...task,
     context: await renderContext(sections),
-    schema: ANSWERS[task],
     tools: judgeTools(context),
     trees: async () => ({ base: await workspace.source(frozen.base), head: await workspace.source(frozen.head) }),
     charge: seat.charge,
@@ -42,18 +33,21 @@ async function converse(
 }
 
 /** One fresh conversation. A reply that cannot be read is asked for once more; a second one is the judge's failure. */
-export async function ask<Name extends Task>(
+export async function ask<Schema extends z.ZodObject>(
   context: Context,
   seat: Seat,
-  task: Name,
+  task: Task<Schema>,
   sections: Sections,
-): Promise<z.infer<(typeof ANSWERS)[Name]>> {
-  const reply = await converse(context, seat, task, sections, INSTRUCTIONS[task]);
-  const first = parseAnswer(reply, ANSWERS[task]);
+): Promise<z.infer<Schema>> {
+  const reply = await converse(context, seat, task, sections);
+  const first = parseAnswer(reply, task.schema);
   if ('answer' in first) return first.answer;
-  const again = `${INSTRUCTIONS[task]}\nYour last reply could not be read. The section \`rejected\` says why. Answer again, with only the JSON object.\n`;
+  const instructions = `${task.instructions}\nYour last reply could not be read. The section \`rejected\` says why. Answer again, with only the JSON object.\n`;
   const rejected = `The reply was rejected because ${first.problem}\n\n${reply.slice(0, MAX_ECHOED)}`;
-  const second = parseAnswer(await converse(context, seat, task, { ...sections, rejected }, again), ANSWERS[task]);
+  const second = parseAnswer(
+    await converse(context, seat, { ...task, instructions }, { ...sections, rejected }),
+    task.schema,
+  );
   if ('answer' in second) return second.answer;
   throw new Unverifiable(
     'judge-failed',

@@ -7,6 +7,7 @@ const SOURCE_MAP = /\.([cm]?[jt]s|css)\.map$/;
 const BUILD_FOLDER = /(?:^|\/)(?:dist|build|out)\/(?:(?:esm?|cjs|umd|types|src)\/)?/;
 const BUILT_FILE = /(\.min)?\.(d\.[cm]?ts|[cm]?js|css)$/;
 const SOURCE_FILE = /\.([cm]?[jt]s|[jt]sx|s?css)$/;
+const COVERAGE_REPORT = /(^|\/)coverage\/(lcov-report\/.*\.(html|css)|lcov\.info|coverage(-final)?\.json)$/;
 const MINIFIED = /\.min\.\w+$/;
 
 /** The changed file that this one is built from: `src/a.ts` for `dist/a.js`, or `a.js` for `a.min.js`. */
@@ -16,7 +17,8 @@ function sourceOf(path: string, sources: Map<string, string>): string | undefine
   const folder = BUILD_FOLDER.exec(stem);
   if (!folder) return MINIFIED.test(path) ? sources.get(stem) : undefined;
   const [root, rest] = [stem.slice(0, folder.index), stem.slice(folder.index + folder[0].length)];
-  return ['src', 'source', 'lib'].map((name) => sources.get(posix.join(root, name, rest))).find(Boolean);
+  // Not `lib`, which as often holds more output, or a wrapper around the built file.
+  return ['src', 'source'].map((name) => sources.get(posix.join(root, name, rest))).find(Boolean);
 }
 
 /** Why no model needs to read a file, by its path. A built file is read unless its own source changed too. */
@@ -31,6 +33,7 @@ export function reasonsToSkip(files: ChangedFile[]): Map<string, string> {
     const source = sourceOf(path, sources);
     if (isLockFile(path)) reasons.set(path, 'a lock file');
     else if (SOURCE_MAP.test(path)) reasons.set(path, 'a source map');
+    else if (COVERAGE_REPORT.test(path)) reasons.set(path, 'a coverage report');
     else if (source) reasons.set(path, `generated from ${source}`);
     // One NUL in a comment makes git call a script binary. That must not pass as a picture does.
     else if (kind === 'binary' && !SOURCE_FILE.test(path)) reasons.set(path, 'a binary file');

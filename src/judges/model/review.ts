@@ -10,6 +10,7 @@ import { background, diffRoom, type Sections } from './briefing.ts';
 import { recall } from './memory.ts';
 import type { Seat } from './panel.ts';
 import { lineOnHead, locate, squeezed } from './quotes.ts';
+import { TASKS } from './tasks.ts';
 import { type Trial, tryWitness } from './trial.ts';
 
 interface Tried {
@@ -85,9 +86,10 @@ function coverage(
 }
 
 /** One seat reads the change and has its findings tried. It sees nothing of any other judge's work. */
-export async function review(context: Context, seat: Seat): Promise<Evidence> {
+export async function review(context: Context, seat: Seat, role = seat.record.seat): Promise<Evidence> {
   const { frozen } = context;
   const { record, engine } = seat;
+  const task: typeof TASKS.pair = TASKS[role];
   const id = `${record.seat}-model`;
   const [reading, given, memory] = await Promise.all([
     planReading(frozen, diffRoom(engine)),
@@ -104,7 +106,7 @@ export async function review(context: Context, seat: Seat): Promise<Evidence> {
     const first = await tryOnce(allegation);
     const runs = 'doubt' in first.trial && first.trial.repair;
     if (!runs || seat.isSpent()) return first;
-    const { witness } = await ask(context, seat, 'repair', {
+    const { witness } = await ask(context, seat, TASKS.repair, {
       ...sections,
       finding: JSON.stringify(allegation, null, 2),
       runs,
@@ -114,7 +116,7 @@ export async function review(context: Context, seat: Seat): Promise<Evidence> {
 
   async function read(diff: string): Promise<{ tried: Tried[]; clauses: Clause[] } | undefined> {
     const sections = { ...given.sections, diff };
-    const answer = await conversation(() => (seat.isSpent() ? undefined : ask(context, seat, record.seat, sections)));
+    const answer = await conversation(() => (seat.isSpent() ? undefined : ask(context, seat, task, sections)));
     if (!answer) return undefined;
     const stated = await Promise.all(
       answer.findings.slice(0, MAX_FINDINGS_A_BATCH).map((finding) => locate(frozen, finding)),

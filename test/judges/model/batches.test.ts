@@ -92,3 +92,8 @@ test('every file is read whole, skipped or listed as unread, and no batch passes
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
+
+test('a built file is read when only a wrapper of its name changed, and a coverage report is not', async () => {
+  const { skipped } = await plan({}, filled(['lib/a.cjs', 'dist/a.cjs', 'coverage/lcov.info']));
+  expect(skipped).toEqual([{ path: 'coverage/lcov.info', because: 'a coverage report' }]);
+});

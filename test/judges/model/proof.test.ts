@@ -113,7 +113,7 @@ test('an answer is read whatever it quotes and whatever stands around it', () =>
       fc.string({ unit: fc.constantFrom('`', '{', '}', '"', '\n', 'a') }),
       fc.constantFrom('', '```json\n', 'Sure {ok}: '),
       (reason, lead) => {
-        const answer = { ...UPHELD, reason };
+        const answer = { rulings: [{ ...UPHELD, reason }] };
         expect(parseAnswer(`${lead}${JSON.stringify(answer)}\n\`\`\``, ANSWERS.crossExamine)).toEqual({ answer });
       },
     ),
