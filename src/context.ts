@@ -1,5 +1,6 @@
 import type { Frozen } from './freeze/freeze.ts';
 import type { Runs } from './gates/runs.ts';
+import type { Seat } from './judges/model/panel.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import type { Cache } from './workspace/cache.ts';
 import type { Workspace } from './workspace/workspace.ts';
@@ -10,6 +11,8 @@ export interface Context {
   workspace: Workspace;
   runs: Runs;
   cache: Cache;
+  /** The model that a gate may ask, if the operator chose one for this arm. */
+  model?: Seat;
   /** Says what is happening now, in a few words. */
   progress(activity: string): void;
   /** Pass it to every job. It fires when the run, or only this arm, is cancelled. */

@@ -3,6 +3,7 @@ import { GATES } from './gates/gates.ts';
 import { examinedBy, reviewBy } from './judges/model/judge.ts';
 import type { Panel } from './judges/model/panel.ts';
 import { reader } from './judges/reader/reader.ts';
+import type { Mode } from './report/schema.ts';
 import { settle } from './stages.ts';
 import type { Part } from './verdict/arm.ts';
 import type { Evidence } from './verdict/evidence.ts';
@@ -15,8 +16,9 @@ export interface SoloArm {
   model?: { tried: Promise<Evidence>; examined: Promise<Part> };
 }
 
-export function startSolo(context: Context, { primary }: Panel): SoloArm {
-  const gates = Object.entries(GATES).map(([id, gate]) => settle(id, 'gate', gate(context)));
+export function startSolo(context: Context, { primary, pair }: Panel, mode: Mode): SoloArm {
+  const forGates = { ...context, model: primary ?? (mode === 'solo' ? undefined : pair) };
+  const gates = Object.entries(GATES).map(([id, gate]) => settle(id, 'gate', gate(forGates)));
   const tried = primary && reviewBy(context, primary);
   const model = tried && {
     tried,

@@ -47,7 +47,7 @@ async function judge(run: Run, { frozen, mode, models }: Question, elapsed: () =
   }
   try {
     const [context, panel] = [await contextFor(run, frozen), openPanel(models)];
-    const solo = startSolo(context, panel);
+    const solo = startSolo(context, panel, mode);
     const [[parts, soloWallMs], pair] = await Promise.all([
       Promise.all(stagesOf(solo)).then((done) => [done, elapsed()] as const),
       runPair(context, panel, mode, solo, elapsed),

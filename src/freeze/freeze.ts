@@ -1,4 +1,5 @@
 import { digestOf } from '../digest.ts';
+import type { NamedCheck } from '../policy/checks.ts';
 import { type AppliedPolicy, loadPolicy } from '../policy/load.ts';
 import { type Commits, pinCommits, type Remote } from './commits.ts';
 import { type Contract, completeStatement, readContract, type Statement } from './contract.ts';
@@ -22,6 +23,8 @@ export interface Frozen extends Commits, AppliedPolicy {
   repo: Repository;
   files: ChangedFile[];
   contract: Contract;
+  /** The policy's named checks, and those for this change alone. */
+  checks: NamedCheck[];
   digest: string;
 }
 
@@ -38,5 +41,13 @@ export async function freeze(change: Change, gitDir: string, signal?: AbortSigna
     completeStatement(clone.dir, commits, change),
   ]);
   const contract = await readContract(repo, commits, applied.policy, statement);
-  return { ...commits, ...applied, repo, files, contract, digest: digestOf([commits, contract, applied.policy]) };
+  return {
+    ...commits,
+    ...applied,
+    repo,
+    files,
+    contract,
+    checks: applied.policy.checks,
+    digest: digestOf([commits, contract, applied.policy]),
+  };
 }

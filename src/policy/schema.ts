@@ -1,17 +1,12 @@
 import * as z from 'zod';
 import { MODES } from '../report/schema.ts';
-
-const text = z.string().trim().min(1);
-const filePath = text.transform((path) => path.replace(/^\.?\//, ''));
-
-/** One value stands for a list of one. */
-function list<Item extends z.ZodType>(item: Item, fallback: z.output<Item>[] = []) {
-  return z.union([z.array(item), item.transform((one) => [one])]).default(fallback);
-}
+import { checkFields } from './checks.ts';
+import { ruleFields } from './rules.ts';
+import { filePath, list, seconds, text } from './values.ts';
 
 const commandSettings = z.strictObject({
   run: text.optional().describe('A shell command, run from the root. Default: detected'),
-  timeout: z.number().positive().max(21_600).default(900).describe('Seconds'),
+  timeout: seconds.default(900).describe('Seconds'),
   junit: list(text).describe('JUnit XML files that the command writes'),
 });
 
@@ -55,8 +50,13 @@ export const policySchema = z.strictObject({
       timeout: z.number().positive().max(3600).default(600).describe('Seconds for one conversation, with its retries'),
     })
     .prefault({}),
-  protect: list(text).describe('Paths that must not change'),
-  require: list(text).describe('Paths that must exist on the head'),
+  tests: z
+    .strictObject({
+      requireRetirement: z.boolean().default(false).describe('Every removed test must be retired by name'),
+    })
+    .prefault({}),
+  ...ruleFields,
+  ...checkFields,
   specs: list(text).describe('Files of the base that join the contract'),
   report: filePath.optional().describe("The author's report, which joins the contract"),
 });

@@ -67,6 +67,13 @@ const clause = z.object({
   evidence: z.string(),
 });
 
+const claim = z.object({
+  text: z.string().describe("The author's words"),
+  source: z.string().describe('`description`, or the path of the report file'),
+  status: z.enum(['verified', 'contradicted', 'unchecked']),
+  evidence: z.string().describe('What we found, or why we could not look'),
+});
+
 export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   productVersion: z.string(),
@@ -95,6 +102,7 @@ export const reportSchema = z.object({
   judges: z.array(judge).describe('The models that the operator chose'),
   sameModel: z.boolean().describe('Both seats have the same model, so they are less independent'),
   clauses: z.array(clause).describe("The primary model's reading of the contract. It never binds by itself"),
+  claims: z.array(claim).describe("The author's checkable claims"),
   solo: z.object({ verdict, wallMs: milliseconds }),
   pair: z.object({
     ran: z.boolean(),
@@ -119,6 +127,7 @@ export type Finding = z.infer<typeof finding>;
 export type Check = z.infer<typeof check>;
 export type Judge = z.infer<typeof judge>;
 export type Clause = z.infer<typeof clause>;
+export type Claim = z.infer<typeof claim>;
 export type Disclosure = z.infer<typeof disclosure>;
 export type Witness = z.infer<typeof witness>;
 export type Source = z.infer<typeof source>;

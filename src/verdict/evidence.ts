@@ -1,5 +1,5 @@
 import type { Unverifiable } from '../errors.ts';
-import type { Check, Clause, Disclosure, Finding } from '../report/schema.ts';
+import type { Check, Claim, Clause, Disclosure, Finding } from '../report/schema.ts';
 
 /** A finding as a gate or judge states it. The pipeline adds its id and source. */
 export interface Observation extends Partial<Pick<Finding, 'severity' | 'path' | 'remedy' | 'output' | 'witness'>> {
@@ -18,6 +18,7 @@ export interface Evidence {
   checks: Omit<Check, 'source'>[];
   observations: Observation[];
   disclosures?: Disclosure[];
+  claims?: Claim[];
   clauses?: Clause[];
   /** What was left unexamined. */
   notes?: string[];
@@ -28,6 +29,7 @@ export function combine(parts: Evidence[]): Required<Evidence> {
     checks: parts.flatMap((part) => part.checks),
     observations: parts.flatMap((part) => part.observations),
     disclosures: parts.flatMap((part) => part.disclosures ?? []),
+    claims: parts.flatMap((part) => part.claims ?? []),
     clauses: parts.flatMap((part) => part.clauses ?? []),
     notes: parts.flatMap((part) => part.notes ?? []),
   };

@@ -4,7 +4,7 @@ import { combine, type Evidence, errored, type Observation, skipped } from '../.
 import type { Seat } from './panel.ts';
 
 /** A judge that fails gives BLOCKED, unless the policy goes on without it. Either way the report says so. */
-function afterFailure({ frozen }: Context, id: string, error: unknown): Evidence {
+export function afterFailure({ frozen }: Context, id: string, error: unknown): Evidence {
   if (!(error instanceof Unverifiable) || error.rule !== 'judge-failed') throw error;
   if (frozen.policy.models.onFailure === 'block') return errored(id, error);
   const message = `A model failed, and the policy lets the built-in judges decide without it: ${error.message}`;

@@ -1,0 +1,6 @@
+import type { Context } from '../../context.ts';
+import { combine, type Evidence } from '../../verdict/evidence.ts';
+
+export async function claimsGate(_context: Context): Promise<Evidence> {
+  return combine([]);
+}
