@@ -5,6 +5,7 @@ import type { Models } from './judges/model/engine.ts';
 import { openPanel } from './judges/model/panel.ts';
 import { runPair } from './pair-arm.ts';
 import { assemble, type Subject, subjectOf } from './report/assemble.ts';
+import { maskReport } from './report/mask.ts';
 import type { Mode, Report } from './report/schema.ts';
 import { contextFor, environmentOf, type Run, type RunOptions, withRun } from './run.ts';
 import { stagesOf, startSolo } from './solo-arm.ts';
@@ -68,7 +69,7 @@ async function judgeOnce(run: Run, question: Question, elapsed: () => number): P
   const key = [frozen.digest, mode, judges, environmentOf(run.operator, frozen.policy)];
   const known = await run.cache.get<Report>('reports', key);
   if (known) return { ...known, reused: true };
-  const report = await judge(run, question, elapsed);
+  const report = await maskReport(await judge(run, question, elapsed), frozen.files, run.operator.variables);
   if (!report.findings.some(({ unverified, rule }) => unverified || rule === 'judge-failed'))
     await run.cache.set('reports', key, report);
   return report;
@@ -85,7 +86,8 @@ async function compare(run: Run, question: Question, freezeMs: number): Promise<
       () => freezeMs + elapsed(),
     );
   }
-  return compareRuns(await coldRun('solo'), await coldRun('gated'));
+  const report = compareRuns(await coldRun('solo'), await coldRun('gated'));
+  return maskReport(report, question.frozen.files, run.operator.variables);
 }
 
 function modelsFor({ policy }: Frozen, { models = {}, draft, mode }: VerifyOptions): Models {

@@ -1,11 +1,10 @@
 import type { Stage } from '../context.ts';
+import { criteriaGate } from './checks/criteria.ts';
 import { checksGate } from './checks/gate.ts';
 import { claimsGate } from './claims/gate.ts';
 import { commandsGate } from './commands/gate.ts';
 import { integrityGate } from './integrity/gate.ts';
-import { protectGate } from './protect.ts';
-import { requireGate } from './require.ts';
-import { rulesGate } from './rules/gate.ts';
+import { RULES } from './rules/rules.ts';
 import { unfetchedGate } from './unfetched.ts';
 
 /** They all start at once, and are reported in this order. */
@@ -13,9 +12,8 @@ export const GATES: Record<string, Stage> = {
   commands: commandsGate,
   integrity: integrityGate,
   claims: claimsGate,
-  protect: protectGate,
-  require: requireGate,
-  rules: rulesGate,
+  ...RULES,
   checks: checksGate,
+  criteria: criteriaGate,
   unfetched: unfetchedGate,
 };

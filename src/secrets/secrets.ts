@@ -57,14 +57,15 @@ function occurrences(text: string, values: Set<string>): Span[] {
   return spans;
 }
 
-/** Replaces each secret, and every other occurrence of its value. Lines and their prefixes stay where they are. */
-export async function maskSecrets(text: string): Promise<string> {
+/** Replaces each secret, every other occurrence of its value, and the `known` values. Lines and their prefixes stay where they are. */
+export async function maskSecrets(text: string, known: string[] = []): Promise<string> {
   const bare = withoutPrefixes(text);
   const found = (await scan(bare)).flatMap((secret) => splitByLine(bare, secret));
-  if (found.length === 0) return text;
-  const values = found
-    .map(({ start, end }) => text.slice(start, end))
-    .filter((value) => value.length >= SHORTEST_VALUE && !COMMON_TEXT.test(value));
+  if (found.length + known.length === 0) return text;
+  const values = [
+    ...found.map(({ start, end }) => text.slice(start, end)),
+    ...known.flatMap((value) => value.split('\n')),
+  ].filter((value) => value.length >= SHORTEST_VALUE && !COMMON_TEXT.test(value));
   let masked = '';
   let done = 0;
   for (const { start, end } of inOrder([...found, ...occurrences(text, new Set(values.flatMap(piecesOf)))])) {

@@ -34,7 +34,11 @@ function scriptsCalled(line: string, scripts: Scripts, called = new Set<string>(
 }
 
 /** The manifests of `commit` whose scripts for this command differ from the tip's, with the tip's put back. */
-async function scriptsOfTip({ repo, tip }: Frozen, commit: string, { run }: Command): Promise<Record<string, string>> {
+export async function scriptsOfTip(
+  { repo, tip }: Frozen,
+  commit: string,
+  { run }: Command,
+): Promise<Record<string, string>> {
   const [ruling, theirs] = await Promise.all([repo.list(tip), repo.list(commit)]);
   const paths = [...ruling.keys()].filter(
     (path) => /(^|\/)package\.json$/.test(path) && theirs.get(path)?.oid !== ruling.get(path)?.oid,

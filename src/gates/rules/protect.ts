@@ -1,6 +1,6 @@
-import type { Context } from '../context.ts';
-import { matcher } from '../policy/paths.ts';
-import { checked, combine, type Evidence, type Observation } from '../verdict/evidence.ts';
+import type { Context } from '../../context.ts';
+import { matcher } from '../../policy/paths.ts';
+import { checked, combine, type Evidence, type Observation } from '../../verdict/evidence.ts';
 
 export async function protectGate({ frozen: { files, policy } }: Context): Promise<Evidence> {
   if (policy.protect.length === 0) return combine([]);

@@ -1,6 +1,0 @@
-import type { Context } from '../../context.ts';
-import { combine, type Evidence } from '../../verdict/evidence.ts';
-
-export async function rulesGate(_context: Context): Promise<Evidence> {
-  return combine([]);
-}
