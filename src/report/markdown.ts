@@ -1,7 +1,7 @@
 import { excerpt } from '../sandbox/capped-output.ts';
 import { code, fenced, folded, prose } from './markdown-text.ts';
 import { clip } from './plain-text.ts';
-import type { Check, Clause, Finding, Report, Verdict } from './schema.ts';
+import type { Check, Claim, Clause, Finding, Report, Verdict } from './schema.ts';
 import * as say from './wording.ts';
 
 /** How much to show. */
@@ -18,6 +18,7 @@ interface Detail {
 
 const VERDICT_SIGNS: Record<Verdict, string> = { PASS: '✅', PASS_WITH_ISSUES: '✅', NEEDS_WORK: '❌', BLOCKED: '⚠️' };
 const CHECK_SIGNS: Record<Check['status'], string> = { passed: '✅', failed: '❌', errored: '⚠️', skipped: '➖' };
+const CLAIM_SIGNS: Record<Claim['status'], string> = { verified: '✅', contradicted: '❌', unchecked: '➖' };
 /** Findings or disclosures that stand unfolded. */
 const IN_VIEW = 5;
 
@@ -71,6 +72,16 @@ function foldedList<Item>(title: string, items: Item[], kept: number, render: (i
   return [folded(`${title} (${items.length})`, [...render(items.slice(0, kept)), ...leftOut(items.length - kept)])];
 }
 
+function claimsTable(claims: Claim[], detail: Detail): string[] {
+  // A bar ends a cell even in a code span, and backslashes before it can undo its escape, so a look-alike stands in.
+  const cell = (text: string): string => prose(clip(text, detail.text).replaceAll('|', '¦'));
+  const rows = claims.map(
+    ({ status, text, source, evidence }) =>
+      `| ${CLAIM_SIGNS[status]} ${status} | ${cell(text)} | ${cell(source)} | ${cell(evidence)} |`,
+  );
+  return rows.length > 0 ? [['| Status | Claim | In | What we found |', '| - | - | - | - |', ...rows].join('\n')] : [];
+}
+
 function compose(report: Report, detail: Detail): string {
   const sentences = (texts: string[]): string[] => bullets(texts.map((text) => prose(clip(text, detail.text))));
   const findings = (some: Finding[]): string[] => some.flatMap((finding) => findingBlocks(finding, report, detail));
@@ -96,6 +107,9 @@ function compose(report: Report, detail: Detail): string {
     ...bullets(say.judgeLines(report, code)),
     ...foldedList('Advice', advice, detail.entries, findings),
     ...foldedList('Checks', report.checks, detail.entries, (checks) => bullets(checks.map(checkLine))),
+    ...foldedList(say.CLAIMS_TITLE, say.claimsInOrder(report.claims), detail.entries, (some) =>
+      claimsTable(some, detail),
+    ),
     ...foldedList(say.CLAUSES_TITLE, report.clauses, detail.entries, (clauses) => bullets(clauses.map(clauseLine))),
     ...foldedList('Not examined', report.notes, detail.entries, sentences),
     ...foldedList('Reasons for the pair', report.pair.reasons, detail.entries, sentences),

@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import { quote } from 'shell-quote';
 import { excerpt } from '../sandbox/capped-output.ts';
 import { clip, indent, oneLine, visible, withoutCommands } from './plain-text.ts';
-import type { Check, Clause, Finding, Report } from './schema.ts';
+import type { Check, Claim, Clause, Finding, Report } from './schema.ts';
 import * as say from './wording.ts';
 
 export interface TerminalOptions {
@@ -17,6 +17,7 @@ type Paint = ReturnType<typeof picocolors.createColors>;
 
 const VERDICT_COLOURS = { PASS: 'green', PASS_WITH_ISSUES: 'green', NEEDS_WORK: 'red', BLOCKED: 'yellow' } as const;
 const STATUS_COLOURS = { passed: 'green', failed: 'red', errored: 'yellow', skipped: 'dim' } as const;
+const CLAIM_COLOURS = { verified: 'green', contradicted: 'red', unchecked: 'dim' } as const;
 const LISTED = 20;
 const TEXT_LENGTH = 1000;
 const OUTPUT_LINES = 15;
@@ -63,6 +64,14 @@ function checkLines(checks: Check[], paint: Paint): string[] {
   });
 }
 
+function claimLines(claims: Claim[], paint: Paint): string[] {
+  const width = 'contradicted'.length;
+  return listed(say.claimsInOrder(claims), ({ status, text, source, evidence }) => {
+    const word = paint[CLAIM_COLOURS[status]](status.padEnd(width));
+    return `  ${word}  ${line(text)}\n  ${' '.repeat(width)}  ${paint.dim(`in ${line(source)} · ${line(evidence)}`)}`;
+  });
+}
+
 /** A terminal cannot fold, so the clauses that were met are only counted. */
 function clauseLines(clauses: Clause[]): string[] {
   if (clauses.length === 0) return [];
@@ -90,6 +99,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     ...findings(report.findings.filter(say.decides)),
     ...section('Advice', findings(report.findings.filter((finding) => !say.decides(finding)))),
     ...section('Checks', checkLines(report.checks, paint)),
+    ...section(say.CLAIMS_TITLE, claimLines(report.claims, paint)),
     ...section(say.CLAUSES_TITLE, clauseLines(report.clauses)),
     ...section('Not examined', sentences(report.notes)),
     [oneLine(say.measures(report)), ...say.judgeLines(report, line), paint.dim(say.provenance(report, line))].join(

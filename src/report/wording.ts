@@ -1,5 +1,5 @@
 import { clip } from './plain-text.ts';
-import type { Check, Finding, Judge, Report, Verdict, Witness } from './schema.ts';
+import type { Check, Claim, Finding, Judge, Report, Verdict, Witness } from './schema.ts';
 
 const MEANINGS: Record<Verdict, string> = {
   PASS: 'no fault found',
@@ -17,6 +17,8 @@ const POLICIES: Record<Report['frozen']['policy'], string> = {
 const ENGINE_LENGTH = 120;
 
 export const CLAUSES_TITLE = 'The contract, as the primary model read it';
+
+export const CLAIMS_TITLE = "The author's claims";
 
 export const BLOCKED_MEANING = 'Pair Verify could not finish checking this commit. That is no judgement of the code.';
 
@@ -39,12 +41,16 @@ export function shortId(commit: string): string {
 /** "2 of 14 checks failed, 1 skipped". What was skipped or could not run is never counted as passed. */
 export function tally(checks: Check[]): string {
   const count = (status: Check['status']): number => checks.filter((check) => check.status === status).length;
-  const lead = count('failed') > 0 ? 'failed' : 'passed';
   return [
-    `${count(lead)} of ${counted(checks.length, 'check')} ${lead}`,
+    `${count('failed')} of ${counted(checks.length, 'check')} failed`,
     ...(count('errored') > 0 ? [`${count('errored')} could not run`] : []),
     ...(count('skipped') > 0 ? [`${count('skipped')} skipped`] : []),
   ].join(', ');
+}
+
+/** Contradicted claims first, so that a shortened list keeps them. */
+export function claimsInOrder(claims: Claim[]): Claim[] {
+  return ['contradicted', 'unchecked', 'verified'].flatMap((status) => claims.filter((one) => one.status === status));
 }
 
 export function statusWord(status: Check['status']): string {

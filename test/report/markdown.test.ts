@@ -53,7 +53,7 @@ test('BLOCKED reads as "could not verify", with its cause and what to paste', ()
   const cause = new Unverifiable('needs-service', 'the tests need a database.', 'Add this:\nsandbox:\n  setup: db');
   const markdown = inView(renderMarkdown(reportOf([errored('test', cause)])));
   expect(markdown).toContain('BLOCKED: could not verify');
-  expect(markdown).toContain('0 of 1 check passed, 1 could not run');
+  expect(markdown).toContain('0 of 1 check failed, 1 could not run');
   expect(markdown).toContain('the tests need a database.');
   expect(markdown).toContain('```text\nsandbox:\n  setup: db\n```');
   expect(markdown).not.toMatch(/failed|fault|❌/);
@@ -61,7 +61,7 @@ test('BLOCKED reads as "could not verify", with its cause and what to paste', ()
 
 test('a skipped check and a pair that did not run never read as passed', () => {
   const markdown = renderMarkdown(reportOf([green, skipped('lint', 'no lint script')]));
-  expect(markdown).toContain('1 of 2 checks passed, 1 skipped');
+  expect(markdown).toContain('0 of 2 checks failed, 1 skipped');
   expect(markdown).toContain('➖ `lint` **skipped**: no lint script');
   expect(markdown).toContain('Pair: did not run (only docs changed) · Lift: no · Wall ratio: none');
 });

@@ -53,6 +53,7 @@ export function reportQuoting(text: string) {
     ...report,
     pair: { ...report.pair, reasons: [text], skippedBecause: text },
     judges: [judge({ engine: text })],
+    claims: [{ text, source: text, status: 'contradicted' as const, evidence: text }],
     clauses: [{ text, status: 'unmet' as const, evidence: text }],
   };
 }

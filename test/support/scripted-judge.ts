@@ -1,19 +1,26 @@
 import type { Engine, Question } from '../../src/judges/model/engine.ts';
 
-type Task = 'review' | 'repair' | 'examine';
+type Task = 'review' | 'repair' | 'examine' | 'claims';
 type Reply = object | string | ((question: Question) => unknown);
 
 export const UPHELD = { reason: 'Callers rely on it.', legitimate: true, unintended: true };
 
 function taskOf({ schema }: Question): Task {
   if ('findings' in schema.shape) return 'review';
+  if ('claims' in schema.shape) return 'claims';
   return 'witness' in schema.shape ? 'repair' : 'examine';
 }
 
 /** An engine that says what it is told to. It tests plumbing, and shows nothing about review quality. */
 export function scriptedJudge(name: string, script: Partial<Record<Task, Reply>> = {}, fields: Partial<Engine> = {}) {
   const asked: (Question & { task: Task })[] = [];
-  const replies = { review: { clauses: [], findings: [] }, repair: { witness: null }, examine: UPHELD, ...script };
+  const replies = {
+    review: { clauses: [], findings: [] },
+    repair: { witness: null },
+    examine: UPHELD,
+    claims: { claims: [] },
+    ...script,
+  };
   async function ask(question: Question) {
     const task = taskOf(question);
     asked.push({ ...question, task });
