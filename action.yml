@@ -17,6 +17,8 @@ inputs:
     description: A model for the pair seat. It is sent your code. Put its key in the step's env
   max-cost:
     description: The spending cap for the models of one run, in US dollars
+  checks:
+    description: The path of a file of private checks, from outside the repository. Only their names and results are shown
   allow-env:
     description: Names of the job's variables that the policy may pass into the sandbox, split by commas, spaces or lines
   tool-caches:

@@ -6,6 +6,7 @@ import { context } from '@actions/github';
 import { defaults } from '@actions/github/lib/utils';
 import { type ModelChoice, modelKeys, openModels } from './cli/models.ts';
 import { operatorFrom } from './cli/operator-flags.ts';
+import { readPrivateChecks } from './cli/private-checks.ts';
 import { messageOf, WrongCall } from './errors.ts';
 import { git } from './freeze/git.ts';
 import { type Client, openClient, statusOf } from './github/client.ts';
@@ -84,6 +85,8 @@ async function verifyTarget(
 ): Promise<{ report: Report; file: string }> {
   const remote = remoteOf(context.serverUrl, target, token);
   core.setSecret(remote.authorization.replace('Basic ', ''));
+  const checksFile = core.getInput('checks');
+  const privateChecks = checksFile ? await readPrivateChecks(checksFile) : undefined;
   const { change, draft, keylessBecause } = await readPullRequest(client, target);
   const models = await openModels(
     { ...modelInputs(), repo: process.env.GITHUB_WORKSPACE },
@@ -96,7 +99,7 @@ async function verifyTarget(
   return withCommandsStopped(async () => {
     // Where this fails, the report is BLOCKED and says why.
     await setUpSandbox(say);
-    const report = await verify({ ...change, repo, remote }, { ...options, models, draft });
+    const report = await verify({ ...change, repo, remote, privateChecks }, { ...options, models, draft });
     await fs.writeFile(file, renderJson(report));
     core.info(`\n${renderTerminal(report, { reportFile: file })}`);
     return { report, file };

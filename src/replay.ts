@@ -1,4 +1,6 @@
+import { prepareTree } from './driver/prepare.ts';
 import { WrongCall } from './errors.ts';
+import { readApp } from './freeze/app.ts';
 import { fetchMissingFiles, resolveCommit } from './freeze/commits.ts';
 import { locateClone, viewObjects } from './freeze/object-view.ts';
 import { loadPolicy } from './policy/load.ts';
@@ -23,11 +25,15 @@ export function replay(
   return withRun(dir, options, async (run) => {
     const repo = await viewObjects(await locateClone(dir), await run.scratch.make());
     const commit = await resolveCommit(dir, ref, run);
-    await fetchMissingFiles(dir, [commit], run);
+    const { fromBase } = witness;
+    const examiner = fromBase ? [await resolveCommit(dir, fromBase.commit, run)] : [];
+    await fetchMissingFiles(dir, [commit, ...examiner], run);
     const { policy } = await loadPolicy(repo, { tip: commit, base: commit, head: commit });
     const workspace = await workspaceFor(run, { repo, tip: commit, policy });
-    const { failure } = await workspace.installed(commit);
+    // The install has network, so it is the commit's own and never the report's.
+    const app = witness.app ? await readApp(repo, commit, policy) : undefined;
+    const { tree, failure } = await prepareTree({ workspace, repo, signal: run.signal }, commit, { app, fromBase });
     if (failure) return { standing: 'unrunnable', output: `${failure.command} failed:\n${failure.output}` };
-    return runWitness((await workspace.built(commit)).tree, witness, run.signal);
+    return runWitness(tree, witness, run.signal);
   });
 }

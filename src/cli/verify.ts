@@ -8,6 +8,7 @@ import { verify } from '../verify.ts';
 import { checkWritable, readInput } from './files.ts';
 import { type ModelChoice, openModels } from './models.ts';
 import { type OperatorFlags, operatorFrom, withOperatorFlags } from './operator-flags.ts';
+import { readPrivateChecks } from './private-checks.ts';
 import { showProgress, wantsColour } from './progress.ts';
 import { uncommittedNotice } from './uncommitted.ts';
 
@@ -22,6 +23,7 @@ interface Flags extends OperatorFlags, ModelChoice, Partial<Record<keyof typeof 
   title?: string;
   bodyFile?: string;
   mode?: Mode;
+  checks?: string;
 }
 
 async function run(flags: Flags, signal: AbortSignal): Promise<void> {
@@ -32,10 +34,11 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
   await Promise.all(outputs.map(({ file }) => checkWritable(file)));
   const { repo, base, head, title, bodyFile, mode } = flags;
   const description = bodyFile === undefined ? undefined : await readInput(bodyFile);
+  const privateChecks = flags.checks === undefined ? undefined : await readPrivateChecks(flags.checks);
   const models = await openModels(flags, process.env);
   const progress = showProgress(process.stderr);
   const report = await verify(
-    { repo, base, head, title, description },
+    { repo, base, head, title, description, privateChecks },
     { operator: operatorFrom(flags), mode, models, signal, progress: progress.update },
   ).finally(progress.stop);
   await Promise.all(outputs.map(({ file, render }) => fs.writeFile(file, render(report))));
@@ -62,6 +65,7 @@ export function verifyCommand(program: Command, signal: AbortSignal): void {
     .option('--primary <engine>', 'a model for the primary seat, such as anthropic:MODEL; it is sent your code')
     .option('--pair <engine>', 'a model for the pair seat; it is sent your code')
     .option('--max-cost <usd>', 'the spending cap for the models of one run, in US dollars')
+    .option('--checks <file>', 'private checks from outside the repository; only their names and results are shown')
     .option('--json <file>', 'write the report as JSON')
     .option('--markdown <file>', 'write the report as Markdown')
     .option('--no-sandbox', "run the repository's own commands unconfined, and no probes; for code that you trust");

@@ -1,6 +1,8 @@
 import { digestOf } from '../digest.ts';
 import type { NamedCheck } from '../policy/checks.ts';
 import { type AppliedPolicy, loadPolicy } from '../policy/load.ts';
+import { type App, readApp } from './app.ts';
+import { type Checks, gatherChecks } from './checks.ts';
 import { type Commits, pinCommits, type Remote } from './commits.ts';
 import { type Contract, completeStatement, readContract, type Statement } from './contract.ts';
 import { type ChangedFile, readDiff } from './diff.ts';
@@ -16,15 +18,16 @@ export interface Change extends Statement {
   /** Default: HEAD. */
   head?: string;
   remote?: Remote;
+  /** The operator's own. Only their names and results may be shown. */
+  privateChecks?: NamedCheck[];
 }
 
 /** Everything that a verdict depends on. Nothing after the freeze reads a branch name or the user's checkout. */
-export interface Frozen extends Commits, AppliedPolicy {
+export interface Frozen extends Commits, AppliedPolicy, Checks {
   repo: Repository;
   files: ChangedFile[];
   contract: Contract;
-  /** The policy's named checks, and those for this change alone. */
-  checks: NamedCheck[];
+  app?: App;
   digest: string;
 }
 
@@ -41,13 +44,18 @@ export async function freeze(change: Change, gitDir: string, signal?: AbortSigna
     completeStatement(clone.dir, commits, change),
   ]);
   const contract = await readContract(repo, commits, applied.policy, statement);
+  const checks = await gatherChecks(
+    { repo, ...commits, files, contract, policy: applied.policy },
+    change.privateChecks,
+  );
   return {
     ...commits,
     ...applied,
     repo,
     files,
     contract,
-    checks: applied.policy.checks,
-    digest: digestOf([commits, contract, applied.policy]),
+    ...checks,
+    app: await readApp(repo, commits.tip, applied.policy),
+    digest: digestOf([commits, contract, applied.policy, checks]),
   };
 }

@@ -11,6 +11,8 @@ export interface PolicyProblem {
 
 export type ParsedPolicy = { policy: Policy; problem?: undefined } | { policy?: undefined; problem: PolicyProblem };
 
+export type Parsed<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: PolicyProblem };
+
 const MAX_POLICY_LENGTH = 256 * 1024;
 
 type Path = PropertyKey[];
@@ -44,12 +46,12 @@ function offsetOf(document: Document, path: Path): number {
   return path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0;
 }
 
-function explain(issue: z.core.$ZodIssue): { path: Path; message: string } {
+function explain(issue: z.core.$ZodIssue, schema: z.ZodType, whole: string): { path: Path; message: string } {
   if (issue.code !== 'unrecognized_keys') {
-    return { path: issue.path, message: `${issue.path.join('.') || 'the policy'}: ${issue.message}` };
+    return { path: issue.path, message: `${issue.path.join('.') || whole}: ${issue.message}` };
   }
   const [key = ''] = issue.keys;
-  const known = keysAt(z.toJSONSchema(policySchema, { io: 'input' }) as JsonSchema, issue.path);
+  const known = keysAt(z.toJSONSchema(schema, { io: 'input' }) as JsonSchema, issue.path);
   const hint = known.length > 0 ? ` Did you mean "${closest(key.toLowerCase(), known)}"?` : '';
   return { path: [...issue.path, key], message: `unknown key "${[...issue.path, key].join('.')}".${hint}` };
 }
@@ -59,10 +61,11 @@ function dropEmptyKeys(document: Document): void {
   visit(document, { Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined) });
 }
 
-export function parsePolicy(text: string): ParsedPolicy {
+/** Reads YAML against a strict schema. `whole` names the text in a complaint about all of it. */
+export function parseYaml<Value>(text: string, schema: z.ZodType<Value>, whole: string): Parsed<Value> {
   if (text.length > MAX_POLICY_LENGTH) return { problem: { line: 1, message: 'the file is larger than 256 KB.' } };
   const lineCounter = new LineCounter();
-  const problemAt = (offset: number, message: string): ParsedPolicy => ({
+  const problemAt = (offset: number, message: string): Parsed<Value> => ({
     problem: { line: lineCounter.linePos(offset).line, message },
   });
   try {
@@ -71,11 +74,16 @@ export function parsePolicy(text: string): ParsedPolicy {
     const [flaw] = [...document.errors, ...document.warnings];
     if (flaw) return problemAt(flaw.pos[0], flaw.message);
     dropEmptyKeys(document);
-    const { data, error } = policySchema.safeParse(document.toJS() ?? {});
-    if (data) return { policy: data };
-    const { path, message } = explain(innermost(error.issues[0] as z.core.$ZodIssue));
+    const { data, error } = schema.safeParse(document.toJS() ?? {});
+    if (!error) return { value: data };
+    const { path, message } = explain(innermost(error.issues[0] as z.core.$ZodIssue), schema, whole);
     return problemAt(offsetOf(document, path), message);
   } catch (error) {
     return problemAt(0, `${messageOf(error)}. A value that starts with * needs quotes.`);
   }
+}
+
+export function parsePolicy(text: string): ParsedPolicy {
+  const { value, problem } = parseYaml(text, policySchema, 'the policy');
+  return problem ? { problem } : { policy: value };
 }

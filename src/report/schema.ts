@@ -13,6 +13,11 @@ const witness = z
     files: z.record(z.string(), z.string()).describe('Laid over the tree, by path from its root'),
     command: z.string().describe('Exits 0 where the behaviour is right, and fails an assertion where it is wrong'),
     timeout: z.number().positive().describe('Seconds after which the command counts as hanging'),
+    app: z.boolean().optional().describe("The command starts the app, so the app's own install runs first"),
+    fromBase: z
+      .object({ commit: z.string().regex(/^[0-9a-f]{40,64}$/), paths: z.array(z.string()) })
+      .optional()
+      .describe('Paths that are first taken from this commit'),
     input: z.string().optional().describe('The call or request, for a reader'),
     base: z.string().optional().describe('What the base gave'),
     head: z.string().optional().describe('What the head gave'),

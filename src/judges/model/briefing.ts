@@ -53,6 +53,7 @@ export async function background(frozen: Frozen, engine: Engine): Promise<{ sect
     contract: contractText(frozen.contract),
     guidelines: await guidelines(frozen),
     files: fileList(frozen),
+    ...(frozen.app && { app: `This repository has an app. It starts with: ${frozen.app.start}` }),
   });
   const masked = await Promise.all(whole.map(async ([name, text]) => [name, await maskSecrets(text)] as const));
   const cut = masked.filter(([, text]) => text.length > room);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Context } from '../../context.ts';
+import { treeFor, withApp } from '../../driver/with-app.ts';
 import { maskSecrets } from '../../secrets/secrets.ts';
 import { isRepositoryPath, type JobResult } from '../../workspace/tree.ts';
 import type { Tool } from './engine.ts';
@@ -45,7 +46,8 @@ function bothEnds(output: string): string {
 }
 
 /** A model's code never counts as the repository's own, so it gets no network and none of the policy's variables. */
-export function probeTool({ frozen, workspace, signal }: Context): Tool {
+export function probeTool(context: Context): Tool {
+  const { frozen, workspace, signal } = context;
   const description =
     'Runs a command on both the base and the head, each installed and built, in a sandbox with no network. ' +
     `Gives both exit codes and outputs. Nothing is kept between calls. The limit is ${TIMEOUT_SECONDS} seconds.`;
@@ -54,11 +56,15 @@ export function probeTool({ frozen, workspace, signal }: Context): Tool {
     const mistake = mistakeIn(probe);
     if (mistake) return mistake;
     const files = Object.fromEntries(probe.files.map(({ path, content }) => [path, content]));
-    const job = { files, command: probe.command, timeoutMs: TIMEOUT_SECONDS * 1000, services: true, signal };
+    const asked = withApp(frozen.app, { files, command: probe.command, timeout: TIMEOUT_SECONDS });
+    const job = { files: asked.files, command: asked.command, timeoutMs: asked.timeout * 1000, services: true, signal };
 
     async function runOn(side: 'base' | 'head'): Promise<string> {
       const commit = frozen[side];
-      const [{ failure }, { tree, build }] = await Promise.all([workspace.installed(commit), workspace.built(commit)]);
+      const [{ tree, failure }, { build }] = await Promise.all([
+        treeFor(context, commit, asked),
+        workspace.built(commit),
+      ]);
       const failed = failure ?? (build?.exitCode === 0 ? undefined : build);
       const result = await tree.run(job);
       const remark = failed ? ` (before it, "${failed.command}" failed)` : '';

@@ -1,4 +1,5 @@
 import type { Context } from '../../context.ts';
+import { treeFor, withApp } from '../../driver/with-app.ts';
 import { failTwice, runWitness, type WitnessRun } from '../../proof/witness.ts';
 import type { Witness } from '../../report/schema.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
@@ -44,12 +45,17 @@ export async function tryWitness(context: Context, allegation: Allegation): Prom
   if (flaw) return { doubt: 'its witness could not be used', repair: flaw };
 
   const files = Object.fromEntries(proposed.files.map(({ path, content }) => [path, content]));
-  const witness: Witness = { files, command: proposed.command, timeout: TIMEOUT_SECONDS, input: input ?? undefined };
+  const witness = withApp(frozen.app, {
+    files,
+    command: proposed.command,
+    timeout: TIMEOUT_SECONDS,
+    input: input ?? undefined,
+  });
   const [base, head] = await Promise.all([
     kind === 'regression'
-      ? workspace.built(frozen.base).then(({ tree }) => runWitness(tree, witness, signal))
+      ? treeFor(context, frozen.base, witness).then(({ tree }) => runWitness(tree, witness, signal))
       : undefined,
-    workspace.built(frozen.head).then(({ tree }) => failTwice(tree, witness, signal)),
+    treeFor(context, frozen.head, witness).then(({ tree }) => failTwice(tree, witness, signal)),
   ]);
   if (head.standing === 'holds') return { doubt: 'its witness passes on the head, at least sometimes' };
   if (base?.standing === 'fails') return { doubt: 'its witness fails on the base too' };
