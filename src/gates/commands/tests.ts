@@ -125,7 +125,8 @@ async function blameUnderTip(context: Context, ruling: Sides, own: TestRun | und
   if (before.length > 0) {
     const failures = failuresOf(head).filter(({ kind, name }) => kind === 'test' && !stillPassing.has(name));
     const found = (await blameFailures(context, ruling, base, failures)).filter(({ effect }) => effect === 'binding');
-    const ranAny = hasResults(head) || (own && hasResults(own));
+    // A head whose own command is red is reported for that.
+    const ranAny = hasResults(head) || (own && (hasResults(own) || !isGreen(own)));
     return ranAny ? found.map((finding) => ({ ...finding, remedy })) : [ranNothing(ruling, own ?? head)];
   }
   // With only an exit code to go by, the tip's command no longer applies once the head's has tests to show.

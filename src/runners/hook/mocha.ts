@@ -9,7 +9,6 @@ interface Runnable {
   parent?: Runnable;
   root?: boolean;
   ctx?: { currentTest?: Runnable };
-  titlePath(): string[];
   retriedTest?(): Runnable | undefined;
 }
 
@@ -44,6 +43,11 @@ function allSuites(suite: Suite): Suite[] {
   return [suite, ...suite.suites.flatMap(allSuites)];
 }
 
+/** Mocha has `titlePath` only from version 4. */
+function titlesOf({ root, parent, title }: Runnable): string[] {
+  return root || !parent ? [] : [...titlesOf(parent), title];
+}
+
 function failToLoad(file: string, error: unknown): void {
   unloadable += 1;
   console.error(error);
@@ -54,7 +58,7 @@ function listen(runner: EventEmitter, declared: Runnable[]): void {
   const unreported = new Set(declared);
   const report = (test: Runnable, status: 'passed' | 'failed' | 'skipped', message?: string): void => {
     unreported.delete(test.retriedTest?.() ?? test);
-    recordTest(test.file, test.titlePath(), status, { message });
+    recordTest(test.file, titlesOf(test), status, { message });
   };
   // A test that is retried, or whose hook fails, starts without ending.
   let running: string | undefined;
