@@ -8,6 +8,8 @@ export interface OwnStatement {
   text: string;
   /** The nearest heading above, or empty. */
   heading: string;
+  /** For a heading: its level, from 1. */
+  depth?: number;
 }
 
 const OPENS_QUOTE = /<(blockquote|pre)\b/gi;
@@ -46,7 +48,7 @@ export function ownStatements(markdown: string): OwnStatement[] {
       const text = quoteDepth > 0 ? '' : visibleText(node);
       if (!text) return;
       const own = { heading: 'heading', tableRow: 'row', paragraph: kind } as const;
-      statements.push({ kind: own[node.type], text, heading });
+      statements.push({ kind: own[node.type], text, heading, depth: node.type === 'heading' ? node.depth : undefined });
       if (node.type === 'heading') heading = text;
     } else if ('children' in node) {
       const inner = node.type !== 'listItem' ? kind : node.checked ? 'ticked' : 'item';

@@ -56,7 +56,7 @@ test('BLOCKED reads as "could not verify", with its cause and what to paste', ()
   expect(markdown).toContain('0 of 1 check failed, 1 could not run');
   expect(markdown).toContain('the tests need a database.');
   expect(markdown).toContain('```text\nsandbox:\n  setup: db\n```');
-  expect(markdown).not.toMatch(/failed|fault|❌/);
+  expect(markdown).not.toMatch(/(?<!0 of 1 check )failed|fault|❌/);
 });
 
 test('a skipped check and a pair that did not run never read as passed', () => {

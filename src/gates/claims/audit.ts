@@ -75,7 +75,7 @@ export async function audit(context: Context): Promise<Evidence> {
   const trials = openTrials(context);
   const { model } = context;
   const read = model && (await (await import('./model.ts')).readByModel(context, model, accounts));
-  const all = distinct([...accounts.flatMap(extractClaims), ...(read?.claims ?? [])]);
+  const all = distinct(accounts.flatMap(extractClaims), read?.claims);
   const claims: Claim[] = [];
   const observations: Observation[] = [];
   for (const claim of all.slice(0, MAX_CLAIMS)) {

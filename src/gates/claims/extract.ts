@@ -51,14 +51,17 @@ export function extractClaims({ source, passages }: Account): Stated[] {
     .flatMap((passage) => [...readResults(passage), ...readPaths(passage)].map((one) => stated(one, passage, source)));
 }
 
-/** Each assertion once, in its plainest wording. A command that is also said to fail is not plainly said to pass. */
-export function distinct(claims: Stated[]): Stated[] {
+/**
+ * Each assertion once, in its plainest wording. A command that is also said to fail is not plainly said to pass.
+ * What a model `proposed` only adds assertions, so it cannot lift a doubt.
+ */
+export function distinct(claims: Stated[], proposed: Stated[] = []): Stated[] {
   const byAssertion = new Map<string, Stated>();
   const failing = new Set<string>();
-  for (const claim of claims) {
+  for (const [index, claim] of [...claims, ...proposed].entries()) {
     const key = JSON.stringify(claim.assertion);
     const known = byAssertion.get(key);
-    if (!known || (known.doubt && !claim.doubt)) byAssertion.set(key, claim);
+    if (!known || (known.doubt && !claim.doubt && index < claims.length)) byAssertion.set(key, claim);
     if (claim.assertion.kind === 'fails') failing.add(claim.assertion.command);
   }
   return [...byAssertion.values()].map((claim) =>

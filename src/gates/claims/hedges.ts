@@ -12,7 +12,7 @@ const NO_FAILURE =
 const FAILURE =
   /✗|\b(fail\w*|errors?|red|broken|crash\w*|time[sd]? ?out|exit(s|ed)?( with)?( code| status)?:? [1-9]\d*)\b/;
 const RESERVATION =
-  /⚠|\b(except\w*|but|apart|aside|other than|besides|beyond|save for|barring|modulo|minus|excluding|ignoring|otherwise|however|(al)?though|mostly|almost|nearly|partial\w*|partly|only|sometimes|usually|flak\w+|intermittent\w*|pre-?existing|unrelated|known|not|never|no longer|cannot)\b|n't\b/;
+  /⚠|\b(except\w*|but|apart|aside|other than|besides|beyond|save for|barring|modulo|minus|excluding|ignoring|otherwise|however|(al)?though|mostly|almost|nearly|partial\w*|partly|only|sometimes|usually|flak\w+|intermittent\w*|pre-?existing|unrelated|known|not|never|no longer|cannot)\b|n't\b|[:|/] (no|false|n\/a|skipped|pending) ?([|.]|$)/;
 const FRACTION = /\b(\d+) ?(?:\/|of|out of) ?(\d+)\b/g;
 const HERE =
   /\b((on|in|with|after|at|by|from|for) (this|the|my|these|that) (branch|changes?|fix|pr|pull request|patch|commit|head|machine|(repo(sitory)? )?root)|(on|at) head|in (ci|full|[\d.]+ ?m?s)|with (all )?\d+ \w+|with flying colou?rs)\b/g;

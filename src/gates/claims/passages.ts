@@ -12,6 +12,8 @@ export interface Passage extends Shape {
 }
 
 const MAX_SENTENCE = 1500;
+/** A longer heading is a title, in which "plan" or "example" is only a word. */
+const MAX_LABEL = 25;
 /** Headings and lead-ins under which nothing is a report, unless its box is ticked. */
 const NO_REPORT =
   /\b(plans?|planned|how to|steps|reproduc\w+|instructions?|criteria|requirements?|definition of done|goals?|follow-?ups?|future|later|next|examples?|usage|template|wrote|writes|quot\w+|checklist)\b|^\W*((on )?(the )?(base|baseline|main|master)( branch)?|(the )?(problem|bug|background))\W*$/;
@@ -48,7 +50,11 @@ function entriesOf(text: string): string[] {
 /** A row without its cells about the base or about what was expected. */
 function presentCells(row: string, header: string): string {
   const titles = header.split(' | ');
-  const cells = row.split(' | ').filter((_, column) => !OTHER_COLUMN.test(titles[column] ?? ''));
+  const cells = row.split(' | ').flatMap((cell, column) => {
+    const title = titles[column] ?? '';
+    if (OTHER_COLUMN.test(title)) return [];
+    return /^exit\b/i.test(title) && /^\d+$/.test(cell) ? `exit ${cell}` : cell;
+  });
   return cells.join(' | ');
 }
 
@@ -74,7 +80,7 @@ function passagesIn(statement: OwnStatement, text: string, leads: string[]): Pas
   const outer = leads.map((lead) => bearingOf(lead, statement));
   if (outer.includes('voids')) return [];
   let inner: ReturnType<typeof bearingOf> = 'none';
-  const passages = entriesOf(text).flatMap((entry, index): Passage[] => {
+  return entriesOf(text).flatMap((entry, index): Passage[] => {
     const bearing = inner;
     if (!opensWithCommand(entry.slice(0, MAX_SENTENCE)) && (index === 0 || entry.endsWith(':')) && !/[.!]$/.test(entry))
       inner = bearingOf(entry, statement);
@@ -84,11 +90,19 @@ function passagesIn(statement: OwnStatement, text: string, leads: string[]): Pas
       .filter((sentence) => sentence.text.length <= MAX_SENTENCE)
       .map((sentence) => ({ ...shapeOf(sentence.text), text: sentence.text, statement, doubt }));
   });
-  return passages.map((passage, index) => {
-    const next = passages[index + 1]?.form ?? '';
-    const takenBack = TAKES_BACK.test(next) || (!next.includes('⌘') && admitsFailure(next) && OLD_FAILURES.test(next));
-    return takenBack ? { ...passage, doubt: QUALIFIED } : passage;
-  });
+}
+
+function doubtedBy(next: Passage | undefined, passage: Passage): Passage {
+  const form = next?.form ?? '';
+  const takesBack = TAKES_BACK.test(form) || (!form.includes('⌘') && admitsFailure(form) && OLD_FAILURES.test(form));
+  return takesBack ? { ...passage, doubt: QUALIFIED } : passage;
+}
+
+/** The nearest heading bears on a statement. A document's title and outer headings do only if they rule out a report. */
+function bearingHeadings(outline: OwnStatement[]): string[] {
+  const isNearest = (heading: OwnStatement): boolean => heading === outline.at(-1) && heading.depth !== 1;
+  const rulesOut = (form: string): boolean => form.length < MAX_LABEL && (NO_REPORT.test(form) || isPast(form));
+  return outline.filter((heading) => isNearest(heading) || rulesOut(formOf(heading.text))).map(({ text }) => text);
 }
 
 /** The sentences of a document that may report on the change, in order. */
@@ -97,13 +111,20 @@ export function passagesOf(markdown: string): Passage[] {
   // Update bots append the notes of other projects' releases.
   const end = statements.findIndex(({ kind, text }) => kind === 'heading' && OTHERS_NOTES.test(text));
   let [lead, header] = ['', ''];
-  return statements.slice(0, end < 0 ? undefined : end).flatMap((statement) => {
-    const { kind, text, heading } = statement;
+  let outline: OwnStatement[] = [];
+  let headings: string[] = [];
+  const passages = statements.slice(0, end < 0 ? undefined : end).flatMap((statement) => {
+    const { kind, text, depth } = statement;
     header = kind === 'row' ? header || text : '';
-    const said = kind === 'row' ? presentCells(text, header) : text;
-    const passages = kind === 'heading' ? [] : passagesIn(statement, said, [heading, lead]);
-    if (kind !== 'heading' && introduces(statement)) lead = text;
-    else if (kind === 'heading' || kind === 'paragraph') lead = '';
-    return passages;
+    if (depth) {
+      outline = [...outline.filter((outer) => (outer.depth ?? 0) < depth), statement];
+      [headings, lead] = [bearingHeadings(outline), ''];
+      return [];
+    }
+    const own = passagesIn(statement, kind === 'row' ? presentCells(text, header) : text, [...headings, lead]);
+    if (introduces(statement)) lead = text;
+    else if (kind === 'paragraph') lead = '';
+    return own;
   });
+  return passages.map((passage, index) => doubtedBy(passages[index + 1], passage));
 }

@@ -12,7 +12,8 @@ const AUTHOR = '(?:(?:i|we|it|this(?: (?:pr|change|commit|patch|pull request))?)
 const IS =
   '(?:(?:is|are|was|were|has been|have been|remains?|stays?|left|completely|entirely|deliberately|intentionally) )*';
 const CHANGED = '(?:touched|changed|modified|edited|altered)';
-const START = '(?:^(?:✓ |note: )?|; |, (?:and |but |so )?| and (?=i |we |no |nothing |did |left |¶))';
+const START =
+  '(?:^(?:✓ |note: )?|; |, (?:and |but |so )?| and (?=i |we |no |nothing |did |left |removed |deleted |added |¶))';
 const END =
   '(?: at all| here| (?:by|in) this (?:pr|change|commit|patch|pull request|branch))?(?=[.!]?$|[;,:]| [(|—–-]| and )';
 
@@ -40,14 +41,18 @@ const PHRASES: [Kind, string][] = [
 
 let patterns: [Kind, RegExp][] | undefined;
 
+function isNarrowed(before: string, phrase: string, after: string): boolean {
+  const hasPreamble = /^(in|on|for|with|at|from|\w+ly|\w+-wise)\b/.test(before);
+  const hasAside = /^(,| [(—–-])(?! ?(as|and|so|per)\b)|\b(just|moved|renamed|behaviou?r\w*|since)\b/.test(after);
+  // "It does not modify package.json" may describe what a feature does when it runs.
+  const mayBeFeature = /\bit (does|leaves|makes|never)|\b(is|are) never\b/.test(phrase);
+  return hasPreamble || hasAside || mayBeFeature || hasReservation(before + after);
+}
+
 function readingsOf(kind: Kind, match: RegExpExecArray, { form, namesIn }: Passage): Reading[] {
   const [phrase, marks = '', place] = match;
   const [before, after] = [form.slice(0, match.index), form.slice(match.index + phrase.length)];
-  // In "the exports of a.js and b.js are unchanged", or "in tests, a.js is unchanged", the path is not the subject.
-  const narrowed =
-    /^(in|on|for|with|at|from)\b/.test(before) ||
-    /\b(just|moved|renamed|behaviou?r\w*|functional\w*|since)\b/.test(after);
-  const doubt = narrowed || hasReservation(before + after) ? QUALIFIED : undefined;
+  const doubt = isNarrowed(before, phrase, after) ? QUALIFIED : undefined;
   return namesIn(marks).map((name) => {
     const isFolder = place !== undefined && !place.startsWith('file') && !/[/*]$/.test(name);
     return { assertion: { kind, path: isFolder ? `${name}/` : name }, doubt };

@@ -10,13 +10,14 @@ interface Part {
   after: string;
 }
 
+const EXPLAINED = new RegExp(`(${COMMANDS})( \\([^()]*\\))`, 'g');
 const CLAUSE_START = '(?:^|[,;:(|—–✓] ?| - |\\b(?:and|but|while) )';
 const HELPERS = '(?:(?:is|are|was|were|has|have|now|still|also|all|both|each|continues? to|again) )*';
 const SUCCESS =
   '(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|success(?:ful)?|green|clean|ok|(?:runs?|ran|completes?|completed|builds?) (?:clean(?:ly)?|green|successfully|fine|without errors)|exit(?:s|ed)?(?: with)?(?: code| status)?:? 0|(?:reports? |with )?(?:no|0|zero) (?:errors|failures))\\b';
 const TESTS = '(?:(?:unit|existing|of the) )*(?:tests?|specs?)';
 const LINK =
-  '^(?: ?\\([^()]*\\))?(?: (?:script|command|suite|check)s?)?(?: locally)?(?:,? (?:and )?(?:it|they|which))?[ :|=>→—–,(-]*';
+  '^(?: ?\\([^()]*\\))?(?: (?:script|command|suite|check)s?)?(?: locally)?(?:[,;]? (?:and )?(?:it|they|which))?[ :|=>→—–,(-]*';
 const PASSES = new RegExp(
   `${LINK}(?:(?:✓ ?)?${HELPERS}(?:(?:all (?:\\d+ )?(?:${TESTS} )?|everything |${TESTS} )${HELPERS})?${SUCCESS}|✓)`,
 );
@@ -25,7 +26,7 @@ const FAILS = new RegExp(
 );
 const REPORTER =
   '(?:(?:i|we) )?(?:have )?(?:also )?(?:(?:re-?)?ran|verified|confirmed|checked|tested)(?: locally)?(?: that| with| via| by running)? ';
-const OPENER = new RegExp(`${CLAUSE_START}(?:${REPORTER})?(?:(?:both|all of|now|locally|the|the full|running) )*$`);
+const OPENER = new RegExp(`${CLAUSE_START}(?:${REPORTER})?(?:(?:both|all of|now|locally|the|full|running) )*$`);
 /** What may follow a verdict. Anything else makes "passes" another verb, as in "passes the flag on". */
 const CLOSER =
   /^(?: (?:locally|now|again|cleanly|successfully|too|here|today|fine|as well|as expected|as before|end to end))*(?: ?$| ?[.,;:!(|)—–✓]| - | (?:and|but|on|in|with|without|after|under|for|against|at|except|apart)\b)/;
@@ -48,9 +49,9 @@ const ON_BASE_TOO = new RegExp(
 );
 
 function partsOf({ form, namesIn }: Passage): Part[] {
-  const [opening = '', ...rest] = form.split(
-    new RegExp(`(${COMMANDS})(?![^()]*\\)(?<=\\([^()⌘]*⌘[^()]*\\)) (?:pass|fail))`),
-  );
+  // In "`a` (`b` + `c`) passes", the brackets only explain.
+  const plain = form.replace(EXPLAINED, (_, commands, aside) => commands + aside.replaceAll('⌘', '§'));
+  const [opening = '', ...rest] = plain.split(new RegExp(`(${COMMANDS})`));
   if (rest.length === 0) return [{ commands: [], before: '', after: form }];
   return rest.flatMap((piece, index) =>
     index % 2 ? [] : { commands: namesIn(piece), before: rest[index - 1] ?? opening, after: rest[index + 1] ?? '' },

@@ -16,7 +16,7 @@ const HARMLESS_OPTION =
 const NOT_A_CHECK =
   /(^|[:_-])((pre|post)?(install|publish|deploy|release|pack|version)|add|prepare|prepublishOnly|upload|push|watch|serve|start|dev|preview|fix|write|update|migrate|seed|clean|init|exec|dlx|login|link)($|[:_-])|^(format|fmt|server)$/;
 const SIDE_EFFECT =
-  /--(watch(All)?|fix|write|updateSnapshot)\b(?!=false)|\b(publish|deploy|nodemon|semantic-release|release-it|gh-pages|git push|(npm|pnpm|yarn|pip3?|playwright) (i|ci|install|add)|(vite|next|nuxt|astro|webpack|vitest) (dev|start|serve|preview|watch)|tsc -w|tsx watch)(?![\w./-])/;
+  /--(watch(All)?|fix|write|updateSnapshot)\b(?!=false)|\b(publish|deploy|nodemon|semantic-release|release-it|gh-pages|git push|(npm|pnpm|yarn|pip3?|playwright) (i|ci|install|add)|(vite|next|nuxt|astro|webpack|vitest) (dev|start|serve|preview|watch)|tsc -w|tsx watch|http-server|webpack-dev-server)(?![\w./-])|^(vite|serve)($| -| \.)/;
 const NOT_OURS = "only the repository's own scripts and test runners are run";
 
 function refusalOf(args: string[]): string | undefined {

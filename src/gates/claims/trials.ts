@@ -61,6 +61,7 @@ export function openTrials(context: Context): Trials {
     const known = (await planned(line)) ?? (await planned(run));
     if (known) return known;
     if (run === undefined || refusal) return `\`${line}\` was not run: ${refusal}`;
+    if (!workspace.isolated) return `\`${line}\` was not run: there is no sandbox`;
     if (!started.has(run) && started.size >= MAX_NEW_COMMANDS)
       return `\`${line}\` was not run: claims start at most ${MAX_NEW_COMMANDS} commands`;
     started.add(run);
