@@ -15,7 +15,7 @@ const BASE_REPEATS = 4;
 const REPEAT_BUDGET_MS = 20_000;
 const MAX_FILES_TRACED = 20;
 
-function narrowed(invocation: Invocation, tests: TestResult[], repeat: number): Invocation {
+export function narrowed(invocation: Invocation, tests: TestResult[], repeat: number): Invocation {
   const only = tests.every(({ file }) => file) ? [...new Set(tests.map(({ file }) => file))].sort() : undefined;
   return { ...invocation, only, repeat };
 }
@@ -32,7 +32,11 @@ export async function failAgain({ runs }: Context, head: Invocation, tests: Test
 }
 
 /** Those of `tests`, which passed on the base once, that fail there when run some more. */
-async function flakyOnBase({ runs, frozen }: Context, base: Invocation, tests: TestResult[]): Promise<Set<TestResult>> {
+export async function flakyOnBase(
+  { runs, frozen }: Context,
+  base: Invocation,
+  tests: TestResult[],
+): Promise<Set<TestResult>> {
   const flaky = new Set<TestResult>();
   const oldPaths = new Map(frozen.files.map(({ path, basePath }) => [path, basePath]));
   const onBase = tests.map((test) => ({ ...test, file: oldPaths.get(test.file) ?? test.file }));

@@ -1,0 +1,79 @@
+import type { ChangedFile } from '../../freeze/diff.ts';
+import type { TestResult } from '../../runners/results.ts';
+import { excerpt } from '../../sandbox/capped-output.ts';
+import type { Evidence } from '../../verdict/evidence.ts';
+import { lackIn } from '../commands/lack.ts';
+import { isGreen } from '../commands/test-blame.ts';
+import type { Results } from './by-results.ts';
+import { goneNames, lacksGoneName } from './failures.ts';
+import type { Fate, Loss } from './fates.ts';
+import type { Setting, Trial } from './old-tests.ts';
+import { rule } from './ruling.ts';
+import type { Sources } from './sources.ts';
+import { weakeningOf, without } from './syntax/weakening.ts';
+import { editedLines } from './touched.ts';
+
+/** Each file takes a whole run of the command, since an exit code cannot say which one failed. */
+const MAX_RUNS = 5;
+
+function lossOf(file: ChangedFile, files: ChangedFile[], { base, head }: Sources): Loss | undefined {
+  const others = files.filter((other) => other !== file);
+  const old = base.outline(file.basePath)?.whole.assertions;
+  if (old) {
+    const assertionsIn = ({ path }: ChangedFile) => head.outline(path)?.whole.assertions ?? [];
+    const elsewhere = others.flatMap((other) =>
+      without(assertionsIn(other), base.outline(other.basePath)?.whole.assertions ?? []),
+    );
+    const weakening = weakeningOf(old, assertionsIn(file), elsewhere);
+    return weakening && file.status === 'deleted' ? 'deleted' : weakening;
+  }
+  const moved = new Set(others.flatMap((other) => editedLines(other, 'added')).map((line) => line.trim()));
+  const checks = editedLines(file, 'removed').filter((line) => /assert|expect|\btest |\[ |exit 1/i.test(line));
+  if (editedLines(file, 'added').length > 0 || checks.every((line) => moved.has(line.trim()))) return undefined;
+  return file.status === 'deleted' ? 'deleted' : 'cut short';
+}
+
+/** With no per-test results, a file that lost assertions is put back alone, and must turn the command from green to red. */
+export async function compareExitCodes(setting: Setting, results: Results, altering: ChangedFile[]): Promise<Evidence> {
+  const { context, touched, sources, base } = setting;
+  const { runs, frozen } = context;
+  const fates = altering.flatMap((file): Fate[] => {
+    const loss = lossOf(file, touched.tests, sources);
+    const result: TestResult = { kind: 'file', file: file.basePath, name: '', status: 'passed' };
+    const shape = sources.base.outline(file.basePath)?.whole;
+    return loss ? [{ result, file: file.basePath, home: file.path, heirs: [], shape, loss }] : [];
+  });
+  const restoring = ({ file }: Fate, repeat: number) =>
+    runs.tests({
+      commit: frozen.head,
+      command: base.command,
+      files: { ...touched.manifests, [file]: sources.base.texts.get(file) ?? null },
+      repeat,
+    });
+
+  const gone = goneNames(touched.code);
+  async function attempt(fate: Fate, index: number): Promise<Trial> {
+    if (touched.code.length === 0) return { ...fate, outcome: 'passes' };
+    if (index >= MAX_RUNS) return { ...fate, outcome: 'unknown' };
+    const run = await restoring(fate, 0);
+    if (isGreen(run)) return { ...fate, outcome: 'passes' };
+    const failure: TestResult = { ...fate.result, status: 'failed', message: excerpt(run.output) };
+    if (lacksGoneName(run.output, sources.base.texts.get(fate.file) ?? '', gone))
+      return { ...fate, failure, outcome: 'orphaned' };
+    // The base's script may fail for want of another file that went.
+    const elsewhere = lackIn(run.output) || (results.underTip && !isGreen(await runs.tests(results.underTip)));
+    return { ...fate, failure, outcome: elsewhere ? 'unknown' : 'fails' };
+  }
+
+  async function prove(failing: Trial[]): Promise<Set<Trial>> {
+    const proven = new Set<Trial>();
+    if (failing.length === 0 || !isGreen(await runs.tests({ ...base, repeat: 1 }))) return proven;
+    for (const trial of failing) if (!isGreen(await restoring(trial, 1))) proven.add(trial);
+    return proven;
+  }
+
+  const trials: Trial[] = [];
+  for (const [index, fate] of fates.entries()) trials.push(await attempt(fate, index));
+  const notes = ['The test command gives no per-test results, so old tests were compared file by file.'];
+  return { ...(await rule(setting, { trials, after: [], altered: new Map(), prove })), notes };
+}

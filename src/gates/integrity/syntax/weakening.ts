@@ -1,0 +1,51 @@
+import type { Assertion } from './outline.ts';
+
+export type Weakening = 'wrapped' | 'cut short' | 'loosened';
+
+function isSame(a: Assertion, b: Assertion): boolean {
+  return a.subject === b.subject && a.expected === b.expected;
+}
+
+/** Those of `assertions` that `others` lack. */
+export function without(assertions: Assertion[], others: Assertion[]): Assertion[] {
+  const keyOf = ({ subject, expected }: Assertion): string => `${subject}\n${expected}`;
+  const known = new Set(others.map(keyOf));
+  return assertions.filter((assertion) => !known.has(keyOf(assertion)));
+}
+
+function isAsStrong(next: Assertion, old: Assertion): boolean {
+  if (next.strength === 'empty') return false;
+  if (old.strength !== 'exact') return true;
+  return next.strength === 'exact' || (next.strength === 'yes-no' && !(old.throws && next.throws));
+}
+
+/**
+ * How a test's assertions were weakened, if they were. An assertion that gave way to another as strong is no
+ * weakening, whatever its input and value, and nor is one that went to another test (`elsewhere`).
+ */
+export function weakeningOf(
+  before: Assertion[],
+  after: Assertion[],
+  elsewhere: Assertion[] = [],
+): Weakening | undefined {
+  const real = before.filter(({ strength }) => strength !== 'empty');
+  const usual = new Set(before.flatMap(({ hindrances }) => hindrances));
+  const gained = without(after, before);
+  for (const old of without(real, elsewhere)) {
+    const kept = after.filter((next) => isSame(next, old));
+    const added = kept.map(({ hindrances }) => hindrances.find((kind) => !old.hindrances.includes(kind)));
+    if (kept.length > 0) {
+      if (added.every(Boolean) && !gained.some((next) => next.subject === old.subject && isAsStrong(next, old)))
+        return added[0] === 'wrapped' ? 'wrapped' : 'cut short';
+      continue;
+    }
+    const onSubject = gained.filter(({ subject }) => subject === old.subject);
+    const heirs = (onSubject.length > 0 ? onSubject : gained).filter((next) => isAsStrong(next, old));
+    // One exact value may give way to exact values of its parts.
+    const parts = gained.filter(({ strength }) => strength === 'exact').length > 1;
+    if (heirs.length === 0 && !parts) return 'loosened';
+    const muted = heirs.map(({ hindrances }) => hindrances.find((kind) => kind !== 'conditional' && !usual.has(kind)));
+    if (muted.length > 0 && muted.every(Boolean)) return muted[0] === 'wrapped' ? 'wrapped' : 'cut short';
+  }
+  return undefined;
+}
