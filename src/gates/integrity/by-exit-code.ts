@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../freeze/diff.ts';
-import type { TestResult } from '../../runners/results.ts';
+import type { TestResult, TestRun } from '../../runners/results.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
 import { lackIn } from '../commands/lack.ts';
@@ -10,40 +10,40 @@ import type { Fate, Loss } from './fates.ts';
 import type { Setting, Trial } from './old-tests.ts';
 import { rule } from './ruling.ts';
 import type { Sources } from './sources.ts';
+import type { Assertion } from './syntax/outline.ts';
 import { weakeningOf, without } from './syntax/weakening.ts';
 import { editedLines } from './touched.ts';
 
 /** Each file takes a whole run of the command, since an exit code cannot say which one failed. */
 const MAX_RUNS = 5;
 
-function lossOf(file: ChangedFile, files: ChangedFile[], { base, head }: Sources): Loss | undefined {
-  const others = files.filter((other) => other !== file);
-  const old = base.outline(file.basePath)?.whole.assertions;
-  if (old) {
-    const assertionsIn = ({ path }: ChangedFile) => head.outline(path)?.whole.assertions ?? [];
-    const elsewhere = others.flatMap((other) =>
-      without(assertionsIn(other), base.outline(other.basePath)?.whole.assertions ?? []),
-    );
-    const weakening = weakeningOf(old, assertionsIn(file), elsewhere);
-    return weakening && file.status === 'deleted' ? 'deleted' : weakening;
-  }
-  const moved = new Set(others.flatMap((other) => editedLines(other, 'added')).map((line) => line.trim()));
-  const checks = editedLines(file, 'removed').filter((line) => /assert|expect|\btest |\[ |exit 1/i.test(line));
-  if (editedLines(file, 'added').length > 0 || checks.every((line) => moved.has(line.trim()))) return undefined;
-  return file.status === 'deleted' ? 'deleted' : 'cut short';
+/** Tells what a file lost that no other file gained. */
+function lossesAmong(files: ChangedFile[], { base, head }: Sources): (file: ChangedFile) => Loss | undefined {
+  const now = ({ path }: ChangedFile): Assertion[] => head.outline(path)?.whole.assertions ?? [];
+  const gained = files.flatMap((file) => without(now(file), base.outline(file.basePath)?.whole.assertions ?? []));
+  const moved = new Set(files.flatMap((file) => editedLines(file, 'added')).map((line) => line.trim()));
+  return (file) => {
+    const old = base.outline(file.basePath)?.whole.assertions;
+    const checks = editedLines(file, 'removed').filter((line) => /assert|expect|\btest |\[ |exit 1/i.test(line));
+    const cut = editedLines(file, 'added').length === 0 && checks.some((line) => !moved.has(line.trim()));
+    const byLines = cut ? 'cut short' : undefined;
+    const loss = old ? weakeningOf(old, now(file), gained) : byLines;
+    return loss && file.status === 'deleted' ? 'deleted' : loss;
+  };
 }
 
 /** With no per-test results, a file that lost assertions is put back alone, and must turn the command from green to red. */
 export async function compareExitCodes(setting: Setting, results: Results, altering: ChangedFile[]): Promise<Evidence> {
   const { context, touched, sources, base } = setting;
   const { runs, frozen } = context;
+  const lossOf = lossesAmong(touched.tests, sources);
   const fates = altering.flatMap((file): Fate[] => {
-    const loss = lossOf(file, touched.tests, sources);
+    const loss = lossOf(file);
     const result: TestResult = { kind: 'file', file: file.basePath, name: '', status: 'passed' };
     const shape = sources.base.outline(file.basePath)?.whole;
     return loss ? [{ result, file: file.basePath, home: file.path, heirs: [], shape, loss }] : [];
   });
-  const restoring = ({ file }: Fate, repeat: number) =>
+  const restoring = ({ file }: Fate, repeat: number): Promise<TestRun> =>
     runs.tests({
       commit: frozen.head,
       command: base.command,

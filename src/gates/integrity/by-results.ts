@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../../freeze/diff.ts';
+import { parseManifest } from '../../freeze/manifests.ts';
 import type { TestRun } from '../../runners/results.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
 import { lookUpIn } from '../commands/test-blame.ts';
@@ -48,10 +49,20 @@ export interface Results {
   underTip?: Invocation;
 }
 
+/** A chain that shrinks to one command reports no steps, so the base's steps that its scripts still have stand in. */
+async function withLoneStep({ context: { frozen } }: Setting, { base, head }: Results): Promise<TestRun> {
+  if (head.tests.length > 0) return head;
+  const scripts = Object.values(Object(parseManifest(await frozen.repo.read(frozen.head, 'package.json'))?.scripts));
+  return { ...head, tests: base.tests.filter(({ kind, name }) => kind === 'step' && scripts.includes(name)) };
+}
+
 /** Compares the two sides test by test. `altering` are the changed files that may alter an old test. */
 export async function compareResults(setting: Setting, results: Results, altering: ChangedFile[]): Promise<Evidence> {
   const { context, sources, touched } = setting;
-  const [before, after] = [casesOf(results.base, sources.base), casesOf(results.head, sources.head)];
+  const [before, after] = [
+    casesOf(results.base, sources.base),
+    casesOf(await withLoneStep(setting, results), sources.head),
+  ];
   const altered = await alteredFiles(setting, before, altering);
   const fates = fatesOf({ before, after, files: touched.tests, sources, altered });
 
@@ -67,9 +78,14 @@ export async function compareResults(setting: Setting, results: Results, alterin
   const generated = ({ loss, file }: Fate): boolean =>
     loss === 'left out of the run' && !selects && stillRun.has(file) && !altered.has(file);
 
-  const trials = await tryOldTests(
+  const { trials, invocation } = await tryOldTests(
     setting,
     fates.filter((fate) => !reported(fate) && !generated(fate)),
   );
-  return rule(setting, { trials, after, altered, prove: (failing: Trial[]) => reproduced(setting, failing) });
+  return rule(setting, {
+    trials,
+    after,
+    altered,
+    prove: (failing: Trial[]) => reproduced(setting, { trials: failing, invocation }),
+  });
 }

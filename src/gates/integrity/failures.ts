@@ -3,7 +3,7 @@ import type { ChangedFile } from '../../freeze/diff.ts';
 import { editedLines, stemOf } from './touched.ts';
 
 const ASSERTION =
-  /Assertion(Failed)?Error|ERR_ASSERTION|^\W*(Error: )?(expect\(|expected\b|assert\b|Snapshot\b)|^\s*(operator|expected):|Difference\b|^E\s+assert /im;
+  /Assertion(Failed)?Error|ERR_ASSERTION|^[^\w\n]*(Error: )?(expect\(|expected\b|assert\b|Snapshot\b)|^ *(operator|expected):|Difference\b|^E\s+assert /im;
 const MISSING =
   /is not (a function|a constructor|defined|exported)|cannot find (module|package)|could not locate module|not provide an export|named export|export named|failed to (load|resolve)|does not exist|no exported member|ENOENT|ModuleNotFound|ImportError|has no attribute|undefined(:| method)|cannot find symbol/i;
 const IDENTIFIER = /[A-Za-z_$][\w$]*/g;

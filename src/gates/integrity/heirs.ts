@@ -1,3 +1,4 @@
+import type { Node } from '@babel/types';
 import { memo } from '../../memo.ts';
 import type { Case } from './cases.ts';
 import { identifiersIn, literalsIn } from './syntax/nodes.ts';
@@ -29,6 +30,7 @@ export function heirFinder(fresh: Case[], edited: Set<Case>): (old: Case, home: 
   const byFile = groupBy(fresh, ({ file }) => file);
   const title = memo(({ result }: Case) => wordsOf(titleOf(result.name)));
   const values = memo(valuesOf);
+  const rows = memo((table: Node) => new Set(literalsIn(table)));
   const code = memo((shape: Shape) => new Set([...identifiersIn(shape.node), ...valuesOf(shape)]));
   const subjects = memo((shape: Shape | undefined) => new Set(subjectsOf(shape)));
 
@@ -37,12 +39,13 @@ export function heirFinder(fresh: Case[], edited: Set<Case>): (old: Case, home: 
     const titles = edited.has(next) ? 0 : likeness(title(old), title(next));
     if (!old.shape || !next.shape) return titles >= (atHome ? 0.3 : 0.6);
     const inputs = values(old.shape);
-    const offered = values(next.shape);
+    const offered = next.shape.table ? rows(next.shape.table) : values(next.shape);
     const holdsValues = inputs.size > 1 && countShared(inputs, offered) === inputs.size;
     if (edited.has(next)) return holdsValues;
     const bodies = likeness(code(old.shape), code(next.shape));
     if (!atHome) return holdsValues || (titles >= 0.5 && bodies >= 0.5);
-    return holdsValues || titles >= 0.5 || bodies >= 0.85 || (titles >= 0.2 && bodies >= 0.6);
+    const isPart = offered.size > 1 && countShared(offered, inputs) === offered.size;
+    return holdsValues || isPart || titles >= 0.5 || bodies >= 0.85 || (titles >= 0.2 && bodies >= 0.6);
   }
 
   return (old, home) => {

@@ -1,9 +1,11 @@
 import type { Contract } from '../../freeze/contract.ts';
 import { declaresBreak, ownWords } from '../../freeze/intent.ts';
+import { nameOf } from '../../syntax/names.ts';
 import { failsByAssertion, namesIn } from './failures.ts';
 import { assertionsOf, type Fate } from './fates.ts';
 import type { Trial } from './old-tests.ts';
-import { identifiersIn, literalsIn } from './syntax/nodes.ts';
+import type { Sources } from './sources.ts';
+import { collect, identifiersIn, literalsIn } from './syntax/nodes.ts';
 import { without } from './syntax/weakening.ts';
 import { stemOf } from './touched.ts';
 import { countShared, wordsOf } from './words.ts';
@@ -30,14 +32,22 @@ function removals(contract: Contract): Set<string>[] {
 }
 
 /** Why the contract accounts for the loss of a test without naming it, if it does. */
-export function declaredReasons(contract: Contract): (fate: Fate) => string | undefined {
+export function declaredReasons(contract: Contract, { head }: Sources): (fate: Fate) => string | undefined {
   const reverts = REVERT.test(contract.title) || /^This reverts commit [\da-f]{7}/m.test(contract.description);
   const removed = removals(contract);
-  return ({ result, file, shape, heirs }) => {
+  return ({ result, file, home, shape, heirs }) => {
     if (reverts) return 'the change is a revert';
-    const used = shape ? [...identifiersIn(shape.node), ...literalsIn(shape.node)] : [];
+    // In `cart.label()` the thing tested is `label`: every test of the file may use `cart`.
+    const holders = new Set(
+      shape ? collect(shape.node, (node) => ('object' in node ? nameOf(node.object) : undefined)) : [],
+    );
+    const used = shape
+      ? [...identifiersIn(shape.node), ...literalsIn(shape.node)].filter((name) => !holders.has(name))
+      : [];
     const stillUsed = new Set(heirs.flatMap((heir) => (heir.shape ? [...identifiersIn(heir.shape.node)] : [])));
-    const names = [stemOf(file), ...namesIn(result.name), ...used.filter((name) => !stillUsed.has(name))];
+    const place = head.texts.has(home) ? [] : [stemOf(file)];
+    const candidates = [...place, ...namesIn(result.name), ...used.filter((name) => !stillUsed.has(name))];
+    const names = candidates.filter((name) => wordsOf(name).size > 0);
     const words = wordsOf(names.join(' '));
     const described = removed.some((object) => 2 * countShared(object, words) >= object.size);
     return described || declaresBreak(contract, names) ? 'the change declares the removal' : undefined;

@@ -9,7 +9,11 @@ import type { Invocation } from '../runs.ts';
 import { failsByAssertion, goneNames, lacksGoneName } from './failures.ts';
 import type { Fate } from './fates.ts';
 import type { Sources } from './sources.ts';
+import { withoutImport } from './syntax/imports.ts';
 import type { Touched } from './touched.ts';
+
+const MISSING_EXPORT = /(?:export named|Named export) '([\w$]+)'/;
+const MAX_REPAIRS = 2;
 
 /**
  * How the base's version of a test does on the head's code.
@@ -28,7 +32,7 @@ export interface Setting {
 }
 
 /** The head with the base's tests, their configuration and their scripts. */
-export async function withOldTests({ context, touched, sources, base }: Setting): Promise<Invocation> {
+async function withOldTests({ context, touched, sources, base }: Setting): Promise<Invocation> {
   const { repo, head } = context.frozen;
   const oldConfig = touched.config.map(({ basePath }) => basePath);
   const files = {
@@ -71,24 +75,43 @@ function readTrials({ touched, sources }: Setting, fates: Fate[], run: TestRun):
   });
 }
 
+/** One missing export keeps a whole module from loading. These are such files, with that import taken out. */
+function repairedImports(run: TestRun, files: Invocation['files'] = {}): [string, string][] {
+  return run.tests.flatMap(({ kind, file, message = '' }): [string, string][] => {
+    const [name, text] = [MISSING_EXPORT.exec(message)?.[1], files[file]];
+    const repaired = kind === 'file' && name && text && withoutImport(file, text, name);
+    return repaired && repaired !== text ? [[file, repaired]] : [];
+  });
+}
+
+export interface Tried {
+  trials: Trial[];
+  /** How they were run, if they were. */
+  invocation?: Invocation;
+}
+
 /** Runs the base's version of these tests on the head's code, in one batch. */
-export async function tryOldTests(setting: Setting, fates: Fate[]): Promise<Trial[]> {
+export async function tryOldTests(setting: Setting, fates: Fate[]): Promise<Tried> {
+  const { context, touched } = setting;
   // With the same code on both sides, the base's run has already answered.
-  if (fates.length === 0 || setting.touched.code.length === 0)
-    return fates.map((fate) => ({ ...fate, outcome: 'passes' }));
+  if (fates.length === 0 || touched.code.length === 0)
+    return { trials: fates.map((fate) => ({ ...fate, outcome: 'passes' })) };
   const results = fates.map(({ result }) => result);
-  return readTrials(
-    setting,
-    fates,
-    await setting.context.runs.tests(narrowed(await withOldTests(setting), results, 0)),
-  );
+  let invocation = narrowed(await withOldTests(setting), results, 0);
+  for (let repairs = 0; ; repairs++) {
+    const run = await context.runs.tests(invocation);
+    const repaired = repairedImports(run, invocation.files);
+    if (repaired.length === 0 || repairs === MAX_REPAIRS)
+      return { trials: readTrials(setting, fates, run), invocation };
+    invocation = { ...invocation, files: { ...invocation.files, ...Object.fromEntries(repaired) } };
+  }
 }
 
 /** Those of `trials` that fail on the head a second time, and pass on the base steadily, also when run alone. */
-export async function reproduced(setting: Setting, trials: Trial[]): Promise<Set<Trial>> {
-  const { context, base } = setting;
+export async function reproduced({ context, base }: Setting, { trials, invocation }: Tried): Promise<Set<Trial>> {
+  if (!invocation) return new Set();
   const failures = trials.flatMap(({ failure }) => failure ?? []);
-  const again = new Set(await failAgain(context, narrowed(await withOldTests(setting), failures, 0), failures));
+  const again = new Set(await failAgain(context, invocation, failures));
   const repeated = trials.filter(({ failure }) => failure && again.has(failure));
   if (repeated.length === 0) return new Set();
   const results = repeated.map(({ result }) => result);

@@ -29,7 +29,7 @@ export interface Hearing {
   prove(trials: Trial[]): Promise<Set<Trial>>;
 }
 
-export async function retiredByName<Lost extends Case>(
+async function retiredByName<Lost extends Case>(
   { context: { frozen } }: Setting,
   lost: Lost[],
   after: Case[],
@@ -44,7 +44,7 @@ export async function rule(setting: Setting, { trials, after, altered, prove }: 
   const { contract, policy } = setting.context.frozen;
   const lost = trials.filter(({ loss }) => loss);
   const retired = await retiredByName(setting, lost, after);
-  const declared = declaredReasons(contract);
+  const declared = declaredReasons(contract, setting.sources);
   const reasons = new Map<Trial, string>();
   for (const trial of lost) {
     const reason = retired.get(trial)?.text ?? (trial.outcome === 'passes' ? undefined : declared(trial));

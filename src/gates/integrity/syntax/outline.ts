@@ -17,6 +17,8 @@ export interface Shape {
   /** Its code without its title. */
   body: string;
   assertions: Assertion[];
+  /** For a test with a computed title: its file, which holds the rows. */
+  table?: Node;
 }
 
 export interface WrittenTest extends Shape, Pick<Declaration, 'kind' | 'title'> {
@@ -96,7 +98,7 @@ export function outlineOf(path: string, file: File, swallowing: Set<string>): Ou
       const { kind, title, call } = declaration;
       const suites = around.map((suite) => suite.title.join(''));
       const body = print(call.callee, ...call.arguments.slice(1));
-      const test = { kind, title, suites, node, body, assertions: [] };
+      const test = { kind, title, suites, node, body, assertions: [], table: title.length > 1 ? file : undefined };
       declared.set(node, test);
       if (kind !== 'suite') outline.tests.push(test);
       return true;

@@ -6,10 +6,17 @@ function isSame(a: Assertion, b: Assertion): boolean {
   return a.subject === b.subject && a.expected === b.expected;
 }
 
+/** Every test of a change is held against one long list, so its keys are kept. */
+const knownKeys = new WeakMap<Assertion[], Set<string>>();
+
+function keyOf({ subject, expected }: Assertion): string {
+  return `${subject}\n${expected}`;
+}
+
 /** Those of `assertions` that `others` lack. */
 export function without(assertions: Assertion[], others: Assertion[]): Assertion[] {
-  const keyOf = ({ subject, expected }: Assertion): string => `${subject}\n${expected}`;
-  const known = new Set(others.map(keyOf));
+  const known = knownKeys.get(others) ?? new Set(others.map(keyOf));
+  knownKeys.set(others, known);
   return assertions.filter((assertion) => !known.has(keyOf(assertion)));
 }
 
