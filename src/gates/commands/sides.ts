@@ -1,6 +1,7 @@
 import type { Context } from '../../context.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
 import { parseManifest } from '../../freeze/manifests.ts';
+import type { Outcome } from '../../sandbox/sandbox.ts';
 import type { Command, CommandName } from '../../workspace/commands.ts';
 import type { Invocation } from '../runs.ts';
 
@@ -70,4 +71,11 @@ export async function planFor({ frozen, workspace }: Context, name: CommandName)
   const head = await underTip(frozen.head);
   if (after?.run === command.run && Object.keys(head.files ?? {}).length === 0) return { own };
   return { own, ruling: { head, base: await underTip(frozen.base) } };
+}
+
+/** A script of the tip's that stumbles over a file which the change removed no longer applies. */
+export function namesRemovedFile({ files }: Frozen, { output }: Outcome): boolean {
+  return files.some(
+    ({ status, basePath }) => (status === 'deleted' || status === 'renamed') && output.includes(basePath),
+  );
 }

@@ -4,7 +4,7 @@ import { excerpt } from '../../sandbox/capped-output.ts';
 import { checked, type Evidence, type Observation, skipped } from '../../verdict/evidence.ts';
 import { lackIn } from './lack.ts';
 import { howItFailed } from './plain.ts';
-import type { Plan, Sides } from './sides.ts';
+import { namesRemovedFile, type Plan, type Sides } from './sides.ts';
 import { failuresOf, isGreen, passedIn } from './test-blame.ts';
 import { blameFailures } from './test-failures.ts';
 
@@ -114,24 +114,23 @@ function ranNothing(sides: Sides, head: TestRun): Observation {
   return aboutCommand(sides, head, 'no-tests-ran', 'unverified', 'exited 0 having run no test.', remedy);
 }
 
-/** Rule 5: the head's test script is not the tip's, so the tests that it no longer runs are run by the tip's. */
+/**
+ * Rule 5: the head's test script is not the tip's. Tests and steps that it no longer runs are the integrity gate's
+ * business, since they may be retired. This covers a head with no script, and a command that gives only an exit code.
+ */
 async function blameUnderTip(context: Context, ruling: Sides, own: TestRun | undefined): Promise<Observation[]> {
   const base = ruling.base && (await context.runs.tests(ruling.base));
-  const stillPassing = new Set((own ? passedIn(own) : []).map(({ name }) => name));
-  const before = base ? passedIn(base) : [];
-  if (before.length > 0 && before.every(({ name }) => stillPassing.has(name))) return [];
+  if (!base || (own && hasResults(own))) return [];
+  if (base.tests.length === 0 && !isGreen(base)) return [];
   const head = await context.runs.tests(ruling.head);
-  const remedy = "This is the base branch's test command, which a change cannot loosen.";
-  if (before.length > 0) {
-    const failures = failuresOf(head).filter(({ kind, name }) => kind === 'test' && !stillPassing.has(name));
-    const found = (await blameFailures(context, ruling, base, failures)).filter(({ effect }) => effect === 'binding');
+  if (own && base.tests.length > 0) {
     // A head whose own command is red is reported for that.
-    const ranAny = hasResults(head) || (own && (hasResults(own) || !isGreen(own)));
-    return ranAny ? found.map((finding) => ({ ...finding, remedy })) : [ranNothing(ruling, own ?? head)];
+    const vanished = hasResults(base) && !hasResults(head) && isGreen(own);
+    return vanished ? [ranNothing(ruling, own)] : [];
   }
-  // With only an exit code to go by, the tip's command no longer applies once the head's has tests to show.
-  const applies = base && isGreen(base) && !(own && hasResults(own));
-  return applies ? (await blameRun(context, ruling, head)).map((finding) => ({ remedy, ...finding })) : [];
+  if (!hasResults(head) && namesRemovedFile(context.frozen, head)) return [];
+  const remedy = "This is the base branch's test command, which a change cannot loosen.";
+  return (await blameRun(context, ruling, head)).map((finding) => ({ remedy, ...finding }));
 }
 
 function summary(run: TestRun, command: string): string {

@@ -3,7 +3,6 @@ import type { ChangedFile } from '../../freeze/diff.ts';
 import { parseManifest } from '../../freeze/manifests.ts';
 import type { TestRun } from '../../runners/results.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
-import { lookUpIn } from '../commands/test-blame.ts';
 import type { Invocation } from '../runs.ts';
 import { type Case, casesOf } from './cases.ts';
 import { type Fate, fatesOf } from './fates.ts';
@@ -58,7 +57,7 @@ async function withLoneStep({ context: { frozen } }: Setting, { base, head }: Re
 
 /** Compares the two sides test by test. `altering` are the changed files that may alter an old test. */
 export async function compareResults(setting: Setting, results: Results, altering: ChangedFile[]): Promise<Evidence> {
-  const { context, sources, touched } = setting;
+  const { sources, touched } = setting;
   const [before, after] = [
     casesOf(results.base, sources.base),
     casesOf(await withLoneStep(setting, results), sources.head),
@@ -66,11 +65,6 @@ export async function compareResults(setting: Setting, results: Results, alterin
   const altered = await alteredFiles(setting, before, altering);
   const fates = fatesOf({ before, after, files: touched.tests, sources, altered });
 
-  // The commands gate reports what the head's script leaves out and the tip's script shows to fail.
-  const leftOut = results.underTip && fates.some(({ loss }) => loss) && (await context.runs.tests(results.underTip));
-  const underTip = leftOut ? lookUpIn(leftOut) : undefined;
-  const reported = ({ result, home }: Fate): boolean =>
-    result.kind === 'test' && underTip?.({ ...result, file: home })?.status === 'failed';
   // An untouched file that still runs may name its tests after the code's data, or the time.
   const stillRun = new Set(after.map(({ file }) => file));
   const selects =
@@ -80,7 +74,7 @@ export async function compareResults(setting: Setting, results: Results, alterin
 
   const { trials, invocation } = await tryOldTests(
     setting,
-    fates.filter((fate) => !reported(fate) && !generated(fate)),
+    fates.filter((fate) => !generated(fate)),
   );
   return rule(setting, {
     trials,

@@ -5,7 +5,7 @@ import { checked, combine, type Evidence, type Observation, skipped } from '../.
 import type { Command } from '../../workspace/commands.ts';
 import { lackIn } from '../commands/lack.ts';
 import { howItFailed } from '../commands/plain.ts';
-import { scriptsOfTip } from '../commands/sides.ts';
+import { namesRemovedFile, scriptsOfTip } from '../commands/sides.ts';
 import { failuresOf, isGreen } from '../commands/test-blame.ts';
 import { nameSome } from '../commands/test-findings.ts';
 import type { Invocation } from '../runs.ts';
@@ -30,9 +30,7 @@ async function failUnderTip(context: Context, command: Command): Promise<TestRun
   const files = await scriptsOfTip(frozen, frozen.head, command);
   if (Object.keys(files).length === 0) return undefined;
   const run = await failTwice(context, { commit: frozen.head, command, files });
-  const gone = frozen.files.filter(({ status }) => status === 'deleted' || status === 'renamed');
-  const isOutdated = gone.some(({ basePath }) => run?.output.includes(basePath));
-  return run && isOutdated && !failuresOf(run).some(({ kind }) => kind === 'test') ? undefined : run;
+  return run && namesRemovedFile(frozen, run) && !failuresOf(run).some(({ kind }) => kind === 'test') ? undefined : run;
 }
 
 function findingFor(command: Command, run: TestRun): Observation {

@@ -111,3 +111,22 @@ describe('a test that lacks a service', () => {
     ).toEqual(['PASS_WITH_ISSUES', 'old-failure']);
   });
 });
+
+test.each([
+  ['its own runner', 'node --test test/price.test.js test/old.test.js', 'node --test test/price.test.js', {}],
+  [
+    'a chain',
+    'node src/price.js && node old.js && node --version',
+    'node src/price.js && node --version',
+    { 'old.js': null },
+  ],
+])('a test that is retired and taken out of %s does not bind', async (_, before, after, removed) => {
+  const old = {
+    'test/old.test.js': testFile({ 'three cost fifteen': 'assert.equal(price(3), 15);' }),
+    'old.js':
+      "import assert from 'node:assert';\nimport { price } from './src/price.js';\nassert.equal(price(3), 15);\n",
+  };
+  const head = { ...scripts({ test: after }), ...removed, 'src/price.js': ['return', 'return count > 2 ? 9 :'] };
+  const description = 'Retires `old.js` and `test/old.test.js` because bulk prices are flat now.';
+  expect((await verifyShop({ ...old, ...scripts({ test: before }) }, head, { description })).verdict).toMatch(/^PASS/);
+});
