@@ -6,7 +6,7 @@ import { reader } from './judges/reader/reader.ts';
 import type { Mode } from './report/schema.ts';
 import { settle } from './stages.ts';
 import type { Part } from './verdict/arm.ts';
-import type { Evidence } from './verdict/evidence.ts';
+import { combine, type Evidence } from './verdict/evidence.ts';
 
 /** The gates and the primary judge, at work. */
 export interface SoloArm {
@@ -18,7 +18,9 @@ export interface SoloArm {
 
 export function startSolo(context: Context, { primary, pair }: Panel, mode: Mode): SoloArm {
   const forGates = { ...context, model: primary ?? (mode === 'solo' ? undefined : pair) };
-  const gates = Object.entries(GATES).map(([id, gate]) => settle(id, 'gate', gate(forGates)));
+  // What one pull request claims, such as an untouched path, need not be true of several together.
+  const applying = Object.entries(GATES).filter(([id]) => id !== 'claims' || context.frozen.queued < 2);
+  const gates = applying.map(([id, gate]) => settle(id, 'gate', gate(forGates)));
   const tried = primary && reviewBy(context, primary);
   const model = tried && {
     tried,
@@ -28,7 +30,8 @@ export function startSolo(context: Context, { primary, pair }: Panel, mode: Mode
       tried.then((evidence) => examinedBy(context, primary, evidence)),
     ),
   };
-  return { gates, reader: settle('reader', 'primary', reader(context)), model };
+  const reading = context.frozen.queued ? Promise.resolve(combine([])) : reader(context);
+  return { gates, reader: settle('reader', 'primary', reading), model };
 }
 
 export function stagesOf({ gates, reader, model }: SoloArm): Promise<Part>[] {

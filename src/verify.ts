@@ -4,6 +4,7 @@ import { policyGate } from './gates/policy.ts';
 import type { Models } from './judges/model/engine.ts';
 import { openPanel } from './judges/model/panel.ts';
 import { runPair } from './pair-arm.ts';
+import { type Policy, policySchema } from './policy/schema.ts';
 import { assemble, type Subject, subjectOf } from './report/assemble.ts';
 import { maskReport } from './report/mask.ts';
 import type { Mode, Report } from './report/schema.ts';
@@ -11,6 +12,7 @@ import { contextFor, environmentOf, type Run, type RunOptions, withRun } from '.
 import { stagesOf, startSolo } from './solo-arm.ts';
 import { failureOf } from './stages.ts';
 import { attribute } from './verdict/arm.ts';
+import { type Decisions, decide } from './verdict/decisions.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import { compareRuns } from './verdict/lift.ts';
 import { openCache } from './workspace/cache.ts';
@@ -21,6 +23,8 @@ export interface VerifyOptions extends RunOptions {
   models?: Models;
   /** A draft gets no model, unless the policy or the mode `pair` or `compare` asks for one. */
   draft?: boolean;
+  /** Given on GitHub, where maintainers can dismiss, override and approve. */
+  decisions?: Decisions;
 }
 
 interface Question {
@@ -66,9 +70,11 @@ async function judge(run: Run, { frozen, mode, models }: Question, elapsed: () =
 async function judgeOnce(run: Run, question: Question, elapsed: () => number): Promise<Report> {
   const { frozen, mode, models } = question;
   const judges = [models.primary?.name, models.pair?.name, models.maxCostUsd, models.absent];
-  const key = [frozen.digest, mode, judges, environmentOf(run.operator, frozen.policy)];
+  const key = [frozen.digest, mode, frozen.queued, judges, environmentOf(run.operator, frozen.policy)];
   const known = await run.cache.get<Report>('reports', key);
-  if (known) return { ...known, reused: true };
+  // A witness that came up since, as in a run with more judges, must still be replayed.
+  const accounted = new Set([...(known?.findings.map(({ id }) => id) ?? []), ...(known?.resolved ?? [])]);
+  if (known && frozen.witnesses.every(({ finding }) => accounted.has(finding.id))) return { ...known, reused: true };
   const report = await maskReport(await judge(run, question, elapsed), frozen.files, run.operator.variables);
   if (!report.findings.some(({ unverified, rule }) => unverified || rule === 'judge-failed'))
     await run.cache.set('reports', key, report);
@@ -90,7 +96,8 @@ async function compare(run: Run, question: Question, freezeMs: number): Promise<
   return maskReport(report, question.frozen.files, run.operator.variables);
 }
 
-function modelsFor({ policy }: Frozen, { models = {}, draft, mode }: VerifyOptions): Models {
+function modelsFor({ policy, queued }: Frozen, { models = {}, draft, mode }: VerifyOptions): Models {
+  if (queued) return {};
   const waits = draft && !policy.models.drafts && mode !== 'pair' && mode !== 'compare';
   return waits && (models.primary || models.pair) ? { absent: ['No model judged this draft.'] } : models;
 }
@@ -100,8 +107,14 @@ function stopwatch(): () => number {
   return () => Math.round(performance.now() - started);
 }
 
+function unfrozen({ head = '', title = '' }: Change): Subject {
+  return { frozen: { base: '', head, tip: '', digest: '', title, contract: '', policy: 'defaults' }, files: [] };
+}
+
 /** Verifies one change. It rejects only for a `WrongCall` or when cancelled; every other failure is a BLOCKED report. */
 export function verify(change: Change, options: VerifyOptions): Promise<Report> {
+  const conclude = (report: Report, policy: Policy): Report | Promise<Report> =>
+    options.decisions ? decide(report, options.decisions, policy) : report;
   return withRun(change.repo, options, async (run) => {
     const elapsed = stopwatch();
     run.progress('freezing the change');
@@ -111,24 +124,18 @@ export function verify(change: Change, options: VerifyOptions): Promise<Report> 
     } catch (error) {
       if (error instanceof WrongCall) throw error;
       run.signal.throwIfAborted();
-      const unfrozen = {
-        base: '',
-        head: change.head ?? '',
-        tip: '',
-        digest: '',
-        title: change.title ?? '',
-        policy: 'defaults',
-      } as const;
-      return cutShort(
-        { frozen: unfrozen, files: [] },
+      const report = cutShort(
+        unfrozen(change),
         options.mode ?? 'gated',
         [failureOf('freeze', error)],
         elapsed(),
         'nothing could run',
       );
+      return conclude(report, policySchema.parse({}));
     }
-    const mode = options.mode ?? frozen.policy.pair.mode;
+    const mode = frozen.queued ? 'solo' : (options.mode ?? frozen.policy.pair.mode);
     const question = { frozen, mode, models: modelsFor(frozen, options) };
-    return mode === 'compare' ? compare(run, question, elapsed()) : judgeOnce(run, question, elapsed);
+    const report = await (mode === 'compare' ? compare(run, question, elapsed()) : judgeOnce(run, question, elapsed));
+    return conclude(report, frozen.policy);
   });
 }

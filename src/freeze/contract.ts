@@ -1,3 +1,4 @@
+import { digestOf } from '../digest.ts';
 import { matcher } from '../policy/paths.ts';
 import type { Policy } from '../policy/schema.ts';
 import type { Commits } from './commits.ts';
@@ -70,4 +71,8 @@ export async function readContract(
     specs: [...specs].map(([path, text]) => ({ name: path, text: tidy(text) })),
     report: name && after !== undefined && after !== before ? { name, text: tidy(after) } : undefined,
   };
+}
+
+export function contractDigest(contract: Contract): string {
+  return digestOf(contract);
 }

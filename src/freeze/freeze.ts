@@ -1,6 +1,7 @@
 import { digestOf } from '../digest.ts';
 import type { NamedCheck } from '../policy/checks.ts';
 import { type AppliedPolicy, loadPolicy } from '../policy/load.ts';
+import type { KnownWitness } from '../report/schema.ts';
 import { type App, readApp } from './app.ts';
 import { type Checks, gatherChecks } from './checks.ts';
 import { type Commits, pinCommits, type Remote } from './commits.ts';
@@ -20,6 +21,10 @@ export interface Change extends Statement {
   remote?: Remote;
   /** The operator's own. Only their names and results may be shown. */
   privateChecks?: NamedCheck[];
+  /** From earlier pushes, or from the pull requests of a merge group. They are replayed first. */
+  witnesses?: KnownWitness[];
+  /** The number of pull requests, if this is a merge group. Only gates and `witnesses` judge it. */
+  queued?: number;
 }
 
 /** Everything that a verdict depends on. Nothing after the freeze reads a branch name or the user's checkout. */
@@ -28,6 +33,9 @@ export interface Frozen extends Commits, AppliedPolicy, Checks {
   files: ChangedFile[];
   contract: Contract;
   app?: App;
+  witnesses: KnownWitness[];
+  /** The number of pull requests of a merge group, or 0. */
+  queued: number;
   digest: string;
 }
 
@@ -55,6 +63,8 @@ export async function freeze(change: Change, gitDir: string, signal?: AbortSigna
     files,
     contract,
     ...checks,
+    witnesses: change.witnesses ?? [],
+    queued: change.queued ?? 0,
     app: await readApp(repo, commits.tip, applied.policy),
     digest: digestOf([commits, contract, applied.policy, checks]),
   };

@@ -12,7 +12,7 @@ interface Intent {
 }
 
 /** The title given to several commits with no title of their own. None of them speaks for the rest. */
-const SEVERAL_COMMITS = /^\d+ commits$/;
+const SEVERAL_COMMITS = /^\d+ (commits|pull requests)$/;
 /** An issue that tells of a past removal reports a fault, and asks for no break. */
 const PAST = /\b(was|were|got|(has|have) been)\b/;
 

@@ -55,6 +55,11 @@ export const policySchema = z.strictObject({
       requireRetirement: z.boolean().default(false).describe('Every removed test must be retired by name'),
     })
     .prefault({}),
+  trial: z.boolean().default(false).describe('On GitHub, report everything and always pass'),
+  requireApproval: z
+    .boolean()
+    .default(false)
+    .describe('On GitHub, another writer must approve what the author excuses'),
   ...ruleFields,
   ...checkFields,
   specs: list(text).describe('Files of the base that join the contract'),

@@ -1,17 +1,26 @@
+import { contractDigest } from '../freeze/contract.ts';
 import { countLines } from '../freeze/diff.ts';
 import type { Frozen } from '../freeze/freeze.ts';
 import { hasOneModel, type Panel } from '../judges/model/panel.ts';
 import { product } from '../product.ts';
 import type { Arms, Part } from '../verdict/arm.ts';
 import { measure } from '../verdict/lift.ts';
-import { mergeFindings, verdictOf } from '../verdict/merge.ts';
+import { mergeFindings, passes, verdictOf } from '../verdict/merge.ts';
 import type { Mode, Report } from './schema.ts';
 
 export type Subject = Pick<Report, 'frozen' | 'files'>;
 
 export function subjectOf({ base, head, tip, digest, contract, policySource, files }: Frozen): Subject {
   return {
-    frozen: { base, head, tip, digest, title: contract.title, policy: policySource },
+    frozen: {
+      base,
+      head,
+      tip,
+      digest,
+      title: contract.title,
+      contract: contractDigest(contract),
+      policy: policySource,
+    },
     files: files.map((file) => ({
       path: file.path,
       status: file.status,
@@ -41,6 +50,7 @@ export function assemble(subject: Subject, mode: Mode, arms: Arms, panel: Panel,
     schemaVersion: 1,
     productVersion: product().version,
     verdict,
+    conclusion: { passes: passes(verdict) },
     mode,
     ...subject,
     disclosures: parts.flatMap((part) => part.disclosures),
@@ -49,6 +59,7 @@ export function assemble(subject: Subject, mode: Mode, arms: Arms, panel: Panel,
     notes: [...new Set([...panel.absent, ...parts.flatMap((part) => part.notes)])],
     judges: [panel.primary, panel.pair].flatMap((seat) => seat?.record ?? []),
     sameModel: hasOneModel(panel),
+    resolved: parts.flatMap((part) => part.resolved).filter((id) => !findings.some((finding) => finding.id === id)),
     claims: parts.flatMap((part) => part.claims),
     clauses: parts.flatMap((part) => part.clauses),
     solo,

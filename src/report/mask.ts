@@ -4,7 +4,9 @@ import { maskSecrets } from '../secrets/secrets.ts';
 import type { Report } from './schema.ts';
 
 /** Ours, and never foreign text. A variable whose value is `PASS_WITH_ISSUES` must not garble them. */
-const OWN_FIELDS = new Set('id rule source sources severity status kind seat base head tip digest policy'.split(' '));
+const OWN_FIELDS = new Set(
+  'id rule source sources severity status kind seat base head tip digest contract policy'.split(' '),
+);
 const SEPARATOR = '\n\0\n';
 
 function mapTexts(value: unknown, change: (text: string) => string, inWitness = false): unknown {

@@ -24,6 +24,8 @@ const witness = z
   })
   .describe('Files and a command that assert the right behaviour');
 
+const decision = z.object({ by: z.string(), reason: z.string() });
+
 const finding = z.object({
   id: z.string().describe('Stays the same across pushes and moved lines'),
   rule: z.string(),
@@ -38,7 +40,15 @@ const finding = z.object({
   remedy: z.string().optional().describe('What to do. Lines after the first are a command or policy to paste'),
   output: z.string().optional().describe('An excerpt of what a command printed'),
   witness: witness.optional(),
+  fix: z
+    .object({ startLine: z.number().int().positive(), endLine: z.number().int().positive(), text: z.string() })
+    .optional()
+    .describe('A replacement for these lines of the head, with which the witness held'),
+  dismissed: decision.optional().describe('A maintainer dismissed it, so it does not bind'),
 });
+
+/** A finding of an earlier push, with the digest of the contract under which it bound. */
+export const knownWitnessSchema = z.object({ finding, contract: z.string() });
 
 const check = z.object({
   id: z.string(),
@@ -83,6 +93,9 @@ export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   productVersion: z.string(),
   verdict,
+  conclusion: z
+    .object({ passes: z.boolean(), override: decision.optional(), trial: z.boolean().optional() })
+    .describe('Whether a required check passes. It follows the verdict, but for an override or a trial'),
   mode: z.enum(MODES),
   frozen: z.object({
     base: z.string().describe('The merge base. Empty if the change could not be frozen'),
@@ -90,6 +103,7 @@ export const reportSchema = z.object({
     tip: z.string().describe('The tip of the base branch, which supplies the policy and the commands'),
     digest: z.string(),
     title: z.string(),
+    contract: z.string().describe('A digest of the contract alone'),
     policy: z.enum(['defaults', 'base', 'repaired']).describe('Which copy of the policy applied'),
   }),
   files: z.array(
@@ -103,6 +117,7 @@ export const reportSchema = z.object({
   disclosures: z.array(disclosure).describe('What the author excuses or changes about the rules. Shown first'),
   checks: z.array(check),
   findings: z.array(finding).describe('Most important first'),
+  resolved: z.array(z.string()).describe('The ids of earlier findings whose witnesses now hold'),
   notes: z.array(z.string()).describe('What was not fetched or examined'),
   judges: z.array(judge).describe('The models that the operator chose'),
   sameModel: z.boolean().describe('Both seats have the same model, so they are less independent'),
@@ -129,6 +144,7 @@ export const reportSchema = z.object({
 
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
+export type KnownWitness = z.infer<typeof knownWitnessSchema>;
 export type Check = z.infer<typeof check>;
 export type Judge = z.infer<typeof judge>;
 export type Clause = z.infer<typeof clause>;

@@ -3,7 +3,7 @@ import type { Evidence } from './evidence.ts';
 import { toFinding } from './merge.ts';
 
 /** One stage's part of the report. */
-export type Part = Pick<Report, 'checks' | 'findings' | 'disclosures' | 'claims' | 'clauses' | 'notes'>;
+export type Part = Pick<Report, 'checks' | 'findings' | 'disclosures' | 'resolved' | 'claims' | 'clauses' | 'notes'>;
 
 export interface PairWork {
   parts: Part[];
@@ -21,13 +21,14 @@ export interface Arms {
 }
 
 export function attribute(
-  { checks, observations, disclosures = [], claims = [], clauses = [], notes = [] }: Evidence,
+  { checks, observations, disclosures = [], resolved = [], claims = [], clauses = [], notes = [] }: Evidence,
   source: Source,
 ): Part {
   return {
     checks: checks.map((check) => ({ ...check, source })),
     findings: observations.map((observation) => toFinding(observation, source)),
     disclosures,
+    resolved,
     claims,
     clauses,
     notes,

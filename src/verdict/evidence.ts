@@ -2,7 +2,8 @@ import type { Unverifiable } from '../errors.ts';
 import type { Check, Claim, Clause, Disclosure, Finding } from '../report/schema.ts';
 
 /** A finding as a gate or judge states it. The pipeline adds its id and source. */
-export interface Observation extends Partial<Pick<Finding, 'severity' | 'path' | 'remedy' | 'output' | 'witness'>> {
+export interface Observation
+  extends Partial<Pick<Finding, 'severity' | 'path' | 'remedy' | 'output' | 'witness' | 'fix' | 'id'>> {
   rule: string;
   /** Tells it from others of its rule in its file: a test or function name, never a line number. */
   key: string;
@@ -18,6 +19,8 @@ export interface Evidence {
   checks: Omit<Check, 'source'>[];
   observations: Observation[];
   disclosures?: Disclosure[];
+  /** The ids of earlier findings whose witnesses now hold. */
+  resolved?: string[];
   claims?: Claim[];
   clauses?: Clause[];
   /** What was left unexamined. */
@@ -29,6 +32,7 @@ export function combine(parts: Evidence[]): Required<Evidence> {
     checks: parts.flatMap((part) => part.checks),
     observations: parts.flatMap((part) => part.observations),
     disclosures: parts.flatMap((part) => part.disclosures ?? []),
+    resolved: parts.flatMap((part) => part.resolved ?? []),
     claims: parts.flatMap((part) => part.claims ?? []),
     clauses: parts.flatMap((part) => part.clauses ?? []),
     notes: parts.flatMap((part) => part.notes ?? []),
