@@ -9,6 +9,7 @@ const judged: Report = {
   findings: plain.findings.map((finding) => ({ ...finding, source: 'primary', sources: ['primary', 'pair'] })),
   judges: [judge(), judge({ seat: 'pair', cachedTokens: 2000, costUsd: null, dropped: 2 })],
   sameModel: true,
+  resolved: [],
   claims: [],
   clauses: [
     { text: 'Totals are kept', status: 'met', evidence: 'A probe agrees' },
