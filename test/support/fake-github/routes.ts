@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { git } from '../repository.ts';
+import { APP_ROUTES } from './app-routes.ts';
 import { type CheckRun, found, type Grant, type Permission, Refusal, type State } from './state.ts';
 
 export interface Call {
@@ -118,4 +119,5 @@ export const ROUTES: Record<string, Route> = {
       return { total_count: runs.length, check_runs: runs };
     },
   ],
+  ...APP_ROUTES,
 };
