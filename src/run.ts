@@ -9,7 +9,7 @@ import { openBubblewrap } from './sandbox/bubblewrap.ts';
 import { unconfined } from './sandbox/unconfined.ts';
 import { type Cache, openCache } from './workspace/cache.ts';
 import type { Operator } from './workspace/operator.ts';
-import { openScratch, type Scratch } from './workspace/scratch.ts';
+import { openScratch, type Scratch, scratchDirOf, sweepScratch } from './workspace/scratch.ts';
 import { openWorkspace, type Workspace } from './workspace/workspace.ts';
 
 export interface RunOptions {
@@ -38,7 +38,8 @@ export async function withRun<Result>(
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   const { operator, progress = () => {} } = options;
-  const scratch = await openScratch(path.join(operator.cacheDir, 'scratch'));
+  const scratch = await openScratch(scratchDirOf(operator.cacheDir));
+  const swept = sweepScratch(operator.cacheDir);
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
@@ -46,13 +47,15 @@ export async function withRun<Result>(
     return await work({ operator, clone, cache: openCache(operator.cacheDir), scratch, progress, signal });
   } finally {
     over.abort();
-    await scratch.close();
+    await Promise.all([scratch.close(), swept]);
   }
 }
 
 /** All that a result depends on besides the change: this build, this machine's tools and what the operator allows. */
-export function environmentOf({ sandbox, variables, toolCaches }: Operator, policy: Frozen['policy']): string {
-  return digestOf([product().build, process.version, process.env.PATH, sandbox, variables, toolCaches, policy.sandbox]);
+export function environmentOf(operator: Operator, policy: Frozen['policy']): string {
+  const { sandbox, variables, toolCaches, limits, publicNetworkOnly, forbidPolicyNetwork } = operator;
+  const allowed = { sandbox, variables, toolCaches, limits, publicNetworkOnly, forbidPolicyNetwork };
+  return digestOf([product().build, process.version, process.env.PATH, allowed, policy.sandbox]);
 }
 
 /** Throws `Unverifiable` where there is no working sandbox. */

@@ -6,6 +6,17 @@ export interface Mount {
   writable?: boolean;
 }
 
+/** What one task may use, whatever it asks for. */
+export interface Limits {
+  /** With the files in `/tmp`, `/dev/shm` and the other folders that live in memory. */
+  memoryMb: number;
+  /** Each thread counts, as for the kernel: one Node process is about ten. */
+  processes: number;
+  /** All that it writes, in any folder. */
+  diskMb: number;
+  commandSeconds: number;
+}
+
 /** One shell command. Nothing of the host is visible to it but the system's programs and what is named here. */
 export interface Task {
   /** For `sh -c`, in the repository's root. Quote foreign text, or pass it through `env`. */

@@ -6,6 +6,8 @@ import { digestOf } from '../digest.ts';
 import { product } from '../product.ts';
 import { removeTree } from './scratch.ts';
 
+export { trimCache } from './trim-cache.ts';
+
 /** Results kept between runs. Entries appear whole or not at all, so runs can share one cache. */
 export interface Cache {
   dir: string;
@@ -30,6 +32,14 @@ export async function prune(dir: string): Promise<void> {
   }
 }
 
+/** Marks an entry as used now, which also keeps `trimCache` from it. False if there is no such entry. */
+function touch(entry: string): Promise<boolean> {
+  return fs.utimes(entry, new Date(), new Date()).then(
+    () => true,
+    () => false,
+  );
+}
+
 export function openCache(dir: string): Cache {
   const { build } = product();
   const fileOf = (kind: string, key: unknown): string => path.join(dir, kind, `${digestOf([build, key])}.json`);
@@ -45,11 +55,14 @@ export function openCache(dir: string): Cache {
 
   return {
     dir,
-    get: (kind, key) =>
-      fs
-        .readFile(fileOf(kind, key), 'utf8')
+    async get(kind, key) {
+      const file = fileOf(kind, key);
+      await touch(file);
+      return fs
+        .readFile(file, 'utf8')
         .then(JSON.parse)
-        .catch(() => undefined),
+        .catch(() => undefined);
+    },
     async set(kind, key, value) {
       await fs.mkdir(dir, { recursive: true });
       const draft = path.join(dir, `${crypto.randomUUID()}.draft`);
@@ -58,8 +71,10 @@ export function openCache(dir: string): Cache {
     },
     async folder(kind, key, make) {
       const entry = path.join(dir, kind, digestOf(key));
-      if (!existsSync(entry)) await moveIn(await make(), entry);
-      await fs.utimes(entry, new Date(), new Date());
+      if (await touch(entry)) return entry;
+      const draft = await make();
+      await touch(draft);
+      await moveIn(draft, entry);
       return entry;
     },
   };

@@ -75,7 +75,7 @@ async function finish(tree: Tree, commands: Command[], step: StepSettings): Prom
 export function openInstaller(settings: WorkspaceSettings): (subject: Subject) => Promise<Installed> {
   const { repo, policy, operator, sandbox, scratch, cache } = settings;
   const env = pick(operator.variables, (name) => policy.sandbox.env.includes(name));
-  const allowed = { network: policy.sandbox.network, env };
+  const allowed = { network: policy.sandbox.network && !operator.forbidPolicyNetwork, env };
   const settingsAt = memo((commit: string) => readSettings(repo, commit));
   const findNode = memo<void, ReturnType<typeof nodeOnPath>>(nodeOnPath);
   const pending = new Map<string, Promise<string>>();
