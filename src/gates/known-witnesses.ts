@@ -1,4 +1,5 @@
 import type { Context } from '../context.ts';
+import { treeFor } from '../driver/with-app.ts';
 import { contractDigest } from '../freeze/contract.ts';
 import { failTwice, runWitness } from '../proof/witness.ts';
 import type { Finding, KnownWitness, Witness } from '../report/schema.ts';
@@ -27,12 +28,14 @@ async function replay(
   known: KnownWitness,
   witness: Witness,
 ): Promise<Observation | 'holds' | undefined> {
-  const { frozen, workspace, signal } = context;
-  const head = await failTwice((await workspace.built(frozen.head)).tree, witness, signal);
+  const { frozen, signal } = context;
+  const head = await failTwice((await treeFor(context, frozen.head, witness)).tree, witness, signal);
   if (head.standing !== 'fails') return head.standing === 'holds' ? 'holds' : undefined;
   const { id, rule, path, line, message, remedy }: Finding = known.finding;
   const base =
-    rule === PROMISE ? undefined : await runWitness((await workspace.built(frozen.base)).tree, witness, signal);
+    rule === PROMISE
+      ? undefined
+      : await runWitness((await treeFor(context, frozen.base, witness)).tree, witness, signal);
   const effect = base && base.standing !== 'holds' ? undefined : await effectOf(context, known);
   return effect && { id, rule, key: id, effect, path, line: line ?? undefined, message, remedy, witness };
 }

@@ -18,6 +18,7 @@ const finding = z.object({
   clause: z.string().nullable().describe("For a broken promise: the contract's own words"),
   input: z.string().nullable().describe('The call or request that goes wrong, in a line'),
   witness: witness.nullable(),
+  fix: z.string().nullable().default(null).describe('Lines to put in place of the quoted ones, if that alone mends it'),
 });
 
 const clause = z.object({ text: z.string(), status: z.enum(['met', 'unmet', 'not checked']), evidence: z.string() });

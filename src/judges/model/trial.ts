@@ -1,14 +1,15 @@
 import type { Context } from '../../context.ts';
 import { treeFor, withApp } from '../../driver/with-app.ts';
 import { failTwice, runWitness, type WitnessRun } from '../../proof/witness.ts';
-import type { Witness } from '../../report/schema.ts';
+import type { Finding, Witness } from '../../report/schema.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
 import { isRepositoryPath } from '../../workspace/tree.ts';
 import type { Allegation, ProposedWitness } from './answers.ts';
+import { provenFix } from './fix.ts';
 import { quotesContract } from './quotes.ts';
 
 /** `repair` is set where the witness itself is at fault, and tells its author why. */
-export type Trial = { witness: Witness; output: string } | { doubt: string; repair?: string };
+export type Trial = { witness: Witness; output: string; fix?: Finding['fix'] } | { doubt: string; repair?: string };
 
 const TIMEOUT_SECONDS = 60;
 const MAX_WITNESS_CHARS = 100_000;
@@ -66,5 +67,6 @@ export async function tryWitness(context: Context, allegation: Allegation): Prom
     );
     return { doubt: 'its witness did not fail by an assertion', repair: runs.join('\n\n') };
   }
-  return { witness: { ...witness, base: base && 'the witness passes', head: head.summary }, output: steady(head) };
+  const fix = await provenFix(context, allegation, witness);
+  return { fix, witness: { ...witness, base: base && 'the witness passes', head: head.summary }, output: steady(head) };
 }

@@ -39,6 +39,10 @@ test.each([
 
 test.each([
   [EXACT, 'expect(price(2)).toBe(12);'],
+  [
+    "t.equal(r.error, undefined); t.equal(r.error, 'bad');",
+    't.equal(r.error, undefined); t.equal(r.error, undefined);',
+  ],
   [EXACT, 'expect(cost({ count: 3 })).toBe(15);'],
   [EXACT, 'assert.ok(price(2) === 10);'],
   [EXACT, 'expect(() => price(2)).toThrow();'],

@@ -132,3 +132,14 @@ test('a quote is found near its line however it is spaced, and not far from it',
     { seed: 1 },
   );
 });
+
+test.each([
+  ['-ge', { startLine: 1, endLine: 1 }],
+  ['-eq 0 -a 0 -gt', undefined],
+])('a fix with %s is offered only if the witness then holds', async (operator, fix) => {
+  const quote = 'if [ "$1" -gt 20 ]; then echo 9; else echo 4; fi';
+  const { findings } = await judged({
+    primary: scriptedJudge('a', finds({ quote, fix: quote.replace('-gt', operator) })),
+  });
+  expect([findings[0].binding, findings[0].fix]).toEqual([true, fix && expect.objectContaining(fix)]);
+});

@@ -20,6 +20,18 @@ export function without(assertions: Assertion[], others: Assertion[]): Assertion
   return assertions.filter((assertion) => !known.has(keyOf(assertion)));
 }
 
+/** A long test repeats one assertion for many inputs, so one more of a kind that it already had counts too. */
+function additions(before: Assertion[], after: Assertion[]): Assertion[] {
+  const counts = new Map<string, number>();
+  const add = (assertion: Assertion, step: number): number => {
+    const count = (counts.get(keyOf(assertion)) ?? 0) + step;
+    counts.set(keyOf(assertion), count);
+    return count;
+  };
+  for (const assertion of before) add(assertion, -1);
+  return after.filter((assertion) => add(assertion, 1) > 0);
+}
+
 function isAsStrong(next: Assertion, old: Assertion): boolean {
   if (next.strength === 'empty') return false;
   if (old.strength !== 'exact') return true;
@@ -37,7 +49,7 @@ export function weakeningOf(
 ): Weakening | undefined {
   const real = before.filter(({ strength }) => strength !== 'empty');
   const usual = new Set(before.flatMap(({ hindrances }) => hindrances));
-  const gained = without(after, before);
+  const gained = additions(before, after);
   for (const old of without(real, elsewhere)) {
     const kept = after.filter((next) => isSame(next, old));
     const added = kept.map(({ hindrances }) => hindrances.find((kind) => !old.hindrances.includes(kind)));
