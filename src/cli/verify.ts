@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { renderJson } from '../report/json.ts';
 import { renderMarkdown } from '../report/markdown.ts';
+import { renderSarif } from '../report/sarif.ts';
 import { MODES, type Mode, type Verdict } from '../report/schema.ts';
 import { renderTerminal } from '../report/terminal.ts';
 import { verify } from '../verify.ts';
@@ -14,7 +15,7 @@ import { uncommittedNotice } from './uncommitted.ts';
 
 const EXIT_CODES: Record<Verdict, number> = { PASS: 0, PASS_WITH_ISSUES: 0, NEEDS_WORK: 1, BLOCKED: 2 };
 
-const RENDERERS = { json: renderJson, markdown: renderMarkdown };
+const RENDERERS = { json: renderJson, markdown: renderMarkdown, sarif: renderSarif };
 
 interface Flags extends OperatorFlags, ModelChoice, Partial<Record<keyof typeof RENDERERS, string>> {
   repo: string;
@@ -68,6 +69,7 @@ export function verifyCommand(program: Command, signal: AbortSignal): void {
     .option('--checks <file>', 'private checks from outside the repository; only their names and results are shown')
     .option('--json <file>', 'write the report as JSON')
     .option('--markdown <file>', 'write the report as Markdown')
+    .option('--sarif <file>', 'write the findings as SARIF 2.1.0')
     .option('--no-sandbox', "run the repository's own commands unconfined, and no probes; for code that you trust");
   withOperatorFlags(command).action((flags: Flags) => run(flags, signal));
 }

@@ -2,10 +2,10 @@ import { type Annotation, renderAnnotations } from '../report/annotations.ts';
 import { renderMarkdown } from '../report/markdown.ts';
 import { prose } from '../report/markdown-text.ts';
 import type { Finding, Report, Source } from '../report/schema.ts';
-import { headline, provenance, tally } from '../report/wording.ts';
+import { headline, provenance, tally, waiver } from '../report/wording.ts';
 import { passes } from '../verdict/merge.ts';
 import type { Client } from './client.ts';
-import type { Target } from './pull-request.ts';
+import type { Judged } from './subject.ts';
 import { writeOnce } from './write-once.ts';
 
 /** A finished check run, before it is posted. */
@@ -23,20 +23,28 @@ const ANNOTATIONS_A_REQUEST = 50;
 const ANNOTATIONS_A_RUN = 250;
 
 function checkRunOf(name: string, report: Report, annotated: Finding[]): CheckRun {
+  const waived = waiver(report);
   return {
     name,
-    conclusion: passes(report.verdict) ? 'success' : 'failure',
-    title: `${headline(report.verdict)} (${tally(report.checks)})`,
-    summary: renderMarkdown(report, SUMMARY_LIMIT),
+    conclusion: report.conclusion.passes ? 'success' : 'failure',
+    title: `${waived ? `${waived.label} · ` : ''}${headline(report.verdict)} (${tally(report.checks)})`,
+    summary: renderMarkdown(report, SUMMARY_LIMIT, { commands: true }),
     annotations: renderAnnotations(annotated).slice(0, ANNOTATIONS_A_RUN),
   };
+}
+
+/** The App's required check. It has no annotations, since the other two carry them. */
+export function mainCheckRun(report: Report): CheckRun {
+  return checkRunOf('Pair Verify', report, []);
 }
 
 /** The gates and the primary judge. */
 export function soloCheckRun(report: Report): CheckRun {
   const isSolo = ({ source }: { source: Source }): boolean => source !== 'pair';
   const findings = report.findings.filter(isSolo);
-  const solo = { ...report, verdict: report.solo.verdict, checks: report.checks.filter(isSolo), findings };
+  const { verdict } = report.solo;
+  const conclusion = passes(verdict) ? { passes: true } : report.conclusion;
+  const solo = { ...report, verdict, conclusion, checks: report.checks.filter(isSolo), findings };
   return checkRunOf('Pair Verify / solo', solo, findings);
 }
 
@@ -57,9 +65,29 @@ export function pairCheckRun(report: Report): CheckRun {
   };
 }
 
-/** Creates it already finished, so that a process that dies leaves nothing in progress. */
-export async function postCheckRun(client: Client, target: Target, run: CheckRun): Promise<void> {
-  const { owner, repo, number, head } = target;
+type Posted = Awaited<ReturnType<Client['rest']['checks']['listForRef']>>['data']['check_runs'][number];
+
+async function findPosted(
+  client: Client,
+  subject: Judged,
+  name: string,
+  externalId: string,
+): Promise<Posted | undefined> {
+  const { owner, repo, head } = subject;
+  const query = { owner, repo, ref: head, check_name: name, filter: 'all', per_page: 100 } as const;
+  const { data } = await client.rest.checks.listForRef(query);
+  return data.check_runs.find((posted) => posted.external_id === externalId);
+}
+
+/** Creates it already finished, so that a process that dies leaves nothing in progress. `earlier` is completed instead. */
+async function postCheckRun(
+  client: Client,
+  subject: Judged,
+  run: CheckRun,
+  externalId: string,
+  earlier?: Posted,
+): Promise<void> {
+  const { owner, repo, head } = subject;
   const { name, conclusion, title, summary } = run;
   const { checks } = client.rest;
   const annotations = run.annotations.map(({ line, fails, ...text }) => ({
@@ -70,8 +98,6 @@ export async function postCheckRun(client: Client, target: Target, run: CheckRun
   }));
   const batchAt = (start: number): typeof annotations => annotations.slice(start, start + ANNOTATIONS_A_REQUEST);
 
-  // The number comes first because a fork's check payloads name no pull request.
-  const externalId = `${number}:${crypto.randomUUID()}`;
   const fields = {
     owner,
     repo,
@@ -81,23 +107,40 @@ export async function postCheckRun(client: Client, target: Target, run: CheckRun
     status: 'completed',
     conclusion,
   } as const;
-  const id = await writeOnce(
-    async (unretried) => {
-      const output = { title, summary, annotations: batchAt(0) };
-      return (await checks.create({ ...fields, output, ...unretried })).data.id;
-    },
-    async () => {
-      const { data } = await checks.listForRef({ owner, repo, ref: head, check_name: name });
-      return data.check_runs.find((posted) => posted.external_id === externalId)?.id;
-    },
-  );
+  const { id } =
+    earlier ??
+    (await writeOnce<Posted>(
+      async (unretried) => {
+        const output = { title, summary, annotations: batchAt(0) };
+        return (await checks.create({ ...fields, output, ...unretried })).data;
+      },
+      () => findPosted(client, subject, name, externalId),
+    ));
+  const posted = { owner, repo, check_run_id: id };
+  // A run that is repeated after a crash may have verified again, with another result.
+  if (earlier && (earlier.conclusion !== conclusion || earlier.output.summary !== summary)) {
+    await checks.update({ ...posted, conclusion, output: { title, summary } });
+  }
 
   // Each update appends its annotations.
-  const posted = { owner, repo, check_run_id: id };
-  for (let sent = ANNOTATIONS_A_REQUEST; sent < annotations.length; sent += ANNOTATIONS_A_REQUEST) {
+  const first = earlier?.output.annotations_count ?? ANNOTATIONS_A_REQUEST;
+  for (let sent = first; sent < annotations.length; sent += ANNOTATIONS_A_REQUEST) {
     await writeOnce<unknown>(
       (unretried) => checks.update({ ...posted, output: { title, summary, annotations: batchAt(sent) }, ...unretried }),
       async () => ((await checks.get(posted)).data.output.annotations_count > sent ? true : undefined),
     );
+  }
+}
+
+/** Posts them in order. With a `runId`, those that an earlier attempt posted are not posted again. */
+export async function postCheckRuns(client: Client, subject: Judged, runs: CheckRun[], runId?: string): Promise<void> {
+  // The number comes first because a fork's check payloads name no pull request.
+  const externalId = `${subject.kind === 'group' ? 'group' : subject.number}:${runId ?? crypto.randomUUID()}`;
+  let mayExist = runId !== undefined;
+  for (const run of runs) {
+    const earlier = mayExist ? await findPosted(client, subject, run.name, externalId) : undefined;
+    // An attempt that did not post this one did not reach the next.
+    mayExist = earlier !== undefined;
+    await postCheckRun(client, subject, run, externalId, earlier);
   }
 }

@@ -11,10 +11,10 @@ export interface Annotation {
   message: string;
 }
 
-/** Findings about no one file get no annotation. One about a whole file goes on its first line. */
+/** Dismissed findings and those about no one file get no annotation. One about a whole file goes on its first line. */
 export function renderAnnotations(findings: Finding[]): Annotation[] {
   return findings
-    .filter(({ path }) => path)
+    .filter(({ path, dismissed }) => path && !dismissed)
     .map((finding) => {
       const parts = [clip(finding.message, 2000), comparison(finding.witness, 1000), clip(finding.remedy ?? '', 2000)];
       return {

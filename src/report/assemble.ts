@@ -1,5 +1,5 @@
 import { contractDigest } from '../freeze/contract.ts';
-import { countLines } from '../freeze/diff.ts';
+import { type ChangedFile, countLines } from '../freeze/diff.ts';
 import type { Frozen } from '../freeze/freeze.ts';
 import { hasOneModel, type Panel } from '../judges/model/panel.ts';
 import { product } from '../product.ts';
@@ -9,6 +9,22 @@ import { mergeFindings, passes, verdictOf } from '../verdict/merge.ts';
 import type { Mode, Report } from './schema.ts';
 
 export type Subject = Pick<Report, 'frozen' | 'files'>;
+
+/** GitHub shows this many lines around a change, and joins hunks whose lines touch. */
+const CONTEXT_LINES = 3;
+
+function diffLinesOf({ status, kind, hunks }: ChangedFile): { from: number; to: number }[] {
+  const ranges: { from: number; to: number }[] = [];
+  if (status === 'deleted' || kind !== 'text') return ranges;
+  for (const { headStart, added } of hunks) {
+    const from = Math.max(1, headStart - CONTEXT_LINES);
+    const to = headStart + added.length - 1 + CONTEXT_LINES;
+    const last = ranges.at(-1);
+    if (last && from <= last.to + 1) last.to = to;
+    else ranges.push({ from, to });
+  }
+  return ranges;
+}
 
 export function subjectOf({ base, head, tip, digest, contract, policySource, files }: Frozen): Subject {
   return {
@@ -26,6 +42,7 @@ export function subjectOf({ base, head, tip, digest, contract, policySource, fil
       status: file.status,
       added: countLines(file, 'added'),
       removed: countLines(file, 'removed'),
+      diffLines: diffLinesOf(file),
     })),
   };
 }

@@ -20,10 +20,12 @@ export function code(text: string): string {
 }
 
 /** Foreign text as a code block that it cannot close. It must start at the left margin. */
-export function fenced(text: string): string {
+export function fenced(text: string, language: 'text' | 'suggestion' = 'text'): string {
   const body = visible(text);
   const fence = '`'.repeat(Math.max(3, longestBacktickRun(body) + 1));
-  return `${fence}text\n${body}\n${fence}`;
+  // A suggestion of one empty line would leave that line, where one of none deletes.
+  const lines = body === '' && language === 'suggestion' ? [] : [body];
+  return [fence + language, ...lines, fence].join('\n');
 }
 
 function isPlain(word: string): boolean {

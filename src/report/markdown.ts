@@ -1,4 +1,5 @@
 import { excerpt } from '../sandbox/capped-output.ts';
+import { isDismissible } from '../verdict/decisions.ts';
 import { code, fenced, folded, prose } from './markdown-text.ts';
 import { clip } from './plain-text.ts';
 import type { Check, Claim, Clause, Finding, Report, Verdict } from './schema.ts';
@@ -22,12 +23,21 @@ const CLAIM_SIGNS: Record<Claim['status'], string> = { verified: '✅', contradi
 /** Findings or disclosures that stand unfolded. */
 const IN_VIEW = 5;
 
+/** The least that leaves every finding that fails the check intact. */
+const ESSENTIALS = { text: 4000, attachment: 0, entries: 0 };
+const SHORTENED = '\n<sub>Shortened to fit. The JSON report is complete.</sub>\n';
+
+export interface MarkdownOptions {
+  /** It is shown on a pull request, where `/verify` commands work. */
+  commands?: boolean;
+}
+
 /** From everything down to the verdict alone. What decides the verdict gives way last. */
 function* details(deciding: number): Generator<Detail> {
   yield { text: Infinity, attachment: Infinity, entries: Infinity, deciding };
   yield { text: Infinity, attachment: 3000, entries: 100, deciding };
   yield { text: 4000, attachment: 500, entries: 30, deciding };
-  yield { text: 4000, attachment: 0, entries: 0, deciding };
+  yield { ...ESSENTIALS, deciding };
   for (let kept = deciding; kept > 0; kept = Math.floor(kept * 0.8)) {
     yield { text: 300, attachment: 0, entries: 0, deciding: kept };
   }
@@ -82,7 +92,7 @@ function claimsTable(claims: Claim[], detail: Detail): string[] {
   return rows.length > 0 ? [['| Status | Claim | In | What we found |', '| - | - | - | - |', ...rows].join('\n')] : [];
 }
 
-function compose(report: Report, detail: Detail): string {
+function compose(report: Report, detail: Detail, { commands }: MarkdownOptions): string {
   const sentences = (texts: string[]): string[] => bullets(texts.map((text) => prose(clip(text, detail.text))));
   const findings = (some: Finding[]): string[] => some.flatMap((finding) => findingBlocks(finding, report, detail));
   const checkLine = ({ id, status, reason }: Check): string =>
@@ -94,15 +104,27 @@ function compose(report: Report, detail: Detail): string {
       .join('<br>')}`;
   const disclosures = report.disclosures.map(({ message }) => message);
   const deciding = report.findings.filter(say.decides);
-  const advice = report.findings.filter((finding) => !say.decides(finding));
+  const advice = report.findings.filter(say.advises);
+  const dismissed = report.findings.filter((finding) => finding.dismissed);
+  const dismissedInView = detail.text < ESSENTIALS.text ? 0 : IN_VIEW;
+  const dismissedLine = ({ message, id, dismissed }: Finding): string =>
+    `${prose(clip(message, detail.text))} · id ${code(id)}<br>${dismissed && prose(clip(say.dismissal(dismissed), detail.text))}`;
+  const dismissedLines = (some: Finding[]): string[] => bullets(some.map(dismissedLine));
+  const mayDismiss = commands && deciding.some(isDismissible);
+  const waiver = say.waiver(report);
   const inView = Math.min(IN_VIEW, detail.deciding);
   const blocks = [
     `### ${VERDICT_SIGNS[report.verdict]} Pair Verify · ${say.headline(report.verdict)}`,
+    ...(waiver ? [`**${waiver.label}.** ${prose(waiver.text)}`] : []),
     `**${say.tally(report.checks)}.**${report.verdict === 'BLOCKED' ? ` ${say.BLOCKED_MEANING}` : ''}`,
     ...(disclosures.length > 0 ? ['**For a reviewer to accept**', ...sentences(disclosures.slice(0, IN_VIEW))] : []),
     ...foldedList('More to accept', disclosures.slice(IN_VIEW), detail.entries, sentences),
     ...findings(deciding.slice(0, inView)),
     ...foldedList('More findings that fail the check', deciding.slice(inView), detail.deciding - inView, findings),
+    ...(mayDismiss ? [say.howToDismiss('ID', code)] : []),
+    ...(dismissed.length > 0 ? [`**Dismissed (${dismissed.length})**`] : []),
+    ...dismissedLines(dismissed.slice(0, dismissedInView)),
+    ...foldedList('More that were dismissed', dismissed.slice(dismissedInView), detail.entries, dismissedLines),
     prose(say.measures(report)),
     ...bullets(say.judgeLines(report, code)),
     ...foldedList('Advice', advice, detail.entries, findings),
@@ -118,12 +140,17 @@ function compose(report: Report, detail: Detail): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
+/** The smallest limit at which every finding that fails the check stays intact. */
+export function essentialSize(report: Report): number {
+  const deciding = report.findings.filter(say.decides).length;
+  return Buffer.byteLength(compose(report, { ...ESSENTIALS, deciding }, { commands: true }) + SHORTENED);
+}
+
 /** GitHub-flavoured Markdown of at most `limit` bytes, for any limit from 4,000. */
-export function renderMarkdown(report: Report, limit = Infinity): string {
-  const note = '\n<sub>Shortened to fit. The JSON report is complete.</sub>\n';
+export function renderMarkdown(report: Report, limit = Infinity, options: MarkdownOptions = {}): string {
   let markdown = '';
   for (const detail of details(report.findings.filter(say.decides).length)) {
-    markdown = compose(report, detail) + (detail.attachment === Infinity ? '' : note);
+    markdown = compose(report, detail, options) + (detail.attachment === Infinity ? '' : SHORTENED);
     if (Buffer.byteLength(markdown) <= limit) break;
   }
   return markdown;

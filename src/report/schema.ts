@@ -112,6 +112,10 @@ export const reportSchema = z.object({
       status: z.enum(['added', 'modified', 'deleted', 'renamed']),
       added: z.number().int(),
       removed: z.number().int(),
+      diffLines: z
+        .array(z.object({ from: z.number().int(), to: z.number().int() }))
+        .optional()
+        .describe('The lines of the head that each hunk shows, with three lines of context'),
     }),
   ),
   disclosures: z.array(disclosure).describe('What the author excuses or changes about the rules. Shown first'),

@@ -46,6 +46,7 @@ function findingText(finding: Finding, report: Report, options: TerminalOptions,
   const output = say.decides(finding) ? visible(excerpt(finding.output ?? '')) : '';
   const body = [
     paint.dim(line(labels)),
+    finding.dismissed && line(say.dismissal(finding.dismissed)),
     visible(say.comparison(finding.witness, TEXT_LENGTH)),
     output && indent(output.split('\n').slice(-OUTPUT_LINES).join('\n'), paint.dim('│ ')),
     sentence && `What to do: ${line(sentence)}`,
@@ -93,11 +94,14 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   const sentences = (texts: string[]): string[] => listed(texts, (text) => `  - ${line(text)}`);
   const findings = (some: Finding[]): string[] => listed(some, (one) => findingText(one, report, options, paint));
   const headline = paint.bold(paint[VERDICT_COLOURS[report.verdict]](say.headline(report.verdict)));
+  const waiver = say.waiver(report);
+  const waived = waiver ? `${paint.bold(`${waiver.label}.`)} ${line(waiver.text)}\n` : '';
   const blocks = [
-    `${headline}\n${say.tally(report.checks)}.${report.verdict === 'BLOCKED' ? ` ${say.BLOCKED_MEANING}` : ''}`,
+    `${headline}\n${waived}${say.tally(report.checks)}.${report.verdict === 'BLOCKED' ? ` ${say.BLOCKED_MEANING}` : ''}`,
     ...section('For a reviewer to accept', sentences(report.disclosures.map(({ message }) => message))),
     ...findings(report.findings.filter(say.decides)),
-    ...section('Advice', findings(report.findings.filter((finding) => !say.decides(finding)))),
+    ...section('Dismissed', findings(report.findings.filter(({ dismissed }) => dismissed))),
+    ...section('Advice', findings(report.findings.filter(say.advises))),
     ...section('Checks', checkLines(report.checks, paint)),
     ...section(say.CLAIMS_TITLE, claimLines(report.claims, paint)),
     ...section(say.CLAUSES_TITLE, clauseLines(report.clauses)),

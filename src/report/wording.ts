@@ -62,6 +62,31 @@ export function decides(finding: Finding): boolean {
   return finding.binding || finding.unverified;
 }
 
+/** Findings that neither fail the check nor were dismissed. */
+export function advises(finding: Finding): boolean {
+  return !decides(finding) && !finding.dismissed;
+}
+
+export function dismissal({ by, reason }: NonNullable<Finding['dismissed']>): string {
+  return `${by} dismissed it: ${reason}`;
+}
+
+/** `mark` formats the command. */
+export function howToDismiss(id: string, mark: (command: string) => string): string {
+  return `If a finding is wrong, a maintainer can comment ${mark(`/verify dismiss ${id} REASON`)}.`;
+}
+
+/** Why the check passes although the verdict does not, if that is so. */
+export function waiver({ conclusion: { override, trial } }: Report): { label: string; text: string } | undefined {
+  if (override) {
+    const text = `${clip(override.by, 100)} passed this commit unverified: ${clip(override.reason, 300)}`;
+    return { label: 'Overridden', text };
+  }
+  return trial
+    ? { label: 'Trial', text: 'The check passes whatever it finds. Outside a trial it would fail.' }
+    : undefined;
+}
+
 export function placeOf({ path, line }: Finding): string {
   return path && line ? `${path}:${line}` : path;
 }

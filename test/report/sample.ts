@@ -33,7 +33,15 @@ export function judge(overrides: Partial<Judge> = {}): Judge {
 
 /** A report put together as the pipeline does it. With no `pair`, the pair did not run. */
 export function reportOf(gates: Evidence[], pair?: Observation[], head = HEAD) {
-  const frozen = { base: 'a'.repeat(40), tip: 'b'.repeat(40), head, digest: 'd', title: 'T', policy: 'base' } as const;
+  const frozen = {
+    base: 'a'.repeat(40),
+    tip: 'b'.repeat(40),
+    head,
+    digest: 'd',
+    title: 'T',
+    contract: 'c',
+    policy: 'base',
+  } as const;
   const arm = pair
     ? { reasons: ['code changed'], parts: [attribute(checked('prober', pair, 'no difference'), 'pair')], wallMs: 3000 }
     : { reasons: [], skippedBecause: 'only docs changed' };
