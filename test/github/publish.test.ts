@@ -14,7 +14,7 @@ const green = checked('test', [], '12 tests passed');
 function opened(github: FakeGitHub, login = BOT) {
   const clone = pullRequest({ 'a.md': 'a' }, { 'a.md': 'b' });
   const pull = github.open(clone);
-  const target = github.targetOf(pull);
+  const target = { ...github.targetOf(pull), kind: 'pull' } as const;
   const client = new (Octokit.plugin(retry))({
     auth: github.token(undefined, login),
     baseUrl: github.apiUrl,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { git } from '../repository.ts';
 import { APP_ROUTES } from './app-routes.ts';
+import { addReviewRoutes } from './review-routes.ts';
 import { type CheckRun, found, type Grant, type Permission, Refusal, type State } from './state.ts';
 
 export interface Call {
@@ -121,3 +122,5 @@ export const ROUTES: Record<string, Route> = {
   ],
   ...APP_ROUTES,
 };
+
+addReviewRoutes(ROUTES);
