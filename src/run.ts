@@ -2,10 +2,12 @@ import { setMaxListeners } from 'node:events';
 import path from 'node:path';
 import type { Context } from './context.ts';
 import { digestOf } from './digest.ts';
+import { WrongCall } from './errors.ts';
 import type { Frozen } from './freeze/freeze.ts';
 import { openRuns } from './gates/runs.ts';
 import { product } from './product.ts';
 import { openBubblewrap } from './sandbox/bubblewrap.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
 import { unconfined } from './sandbox/unconfined.ts';
 import { type Cache, openCache } from './workspace/cache.ts';
 import type { Operator } from './workspace/operator.ts';
@@ -58,16 +60,28 @@ export function environmentOf(operator: Operator, policy: Frozen['policy']): str
   return digestOf([product().build, process.version, process.env.PATH, allowed, policy.sandbox]);
 }
 
+async function sandboxFor({ operator, scratch, clone }: Run): Promise<Sandbox> {
+  const { toolCaches, limits, publicNetworkOnly } = operator;
+  const wrong = Object.entries(limits ?? {}).find(([, value]) => !Number.isSafeInteger(value) || value < 1);
+  if (wrong) throw new WrongCall(`The limit ${wrong[0]} must be a whole number above 0, and is ${wrong[1]}.`);
+  if (!operator.sandbox) {
+    if (limits || publicNetworkOnly) throw new WrongCall("The operator's limits need the sandbox.");
+    return unconfined;
+  }
+  const hidden = [path.resolve(clone), operator.cacheDir];
+  const sandbox = await openBubblewrap({ toolCaches, hidden, limits }, scratch.make);
+  if (!publicNetworkOnly) return sandbox;
+  const { publicOnly } = await import('./sandbox/network/public-only.ts');
+  return publicOnly(sandbox, publicNetworkOnly.registries);
+}
+
 /** Throws `Unverifiable` where there is no working sandbox. */
 export async function workspaceFor(
   run: Run,
   { repo, tip, policy }: Pick<Frozen, 'repo' | 'tip' | 'policy'>,
 ): Promise<Workspace> {
-  const { operator, scratch } = run;
-  const hidden = [path.resolve(run.clone), operator.cacheDir];
-  const sandbox = operator.sandbox
-    ? await openBubblewrap({ toolCaches: operator.toolCaches, hidden }, scratch.make)
-    : unconfined;
+  const { operator } = run;
+  const sandbox = await sandboxFor(run);
   return openWorkspace({ ...run, repo, tip, policy, sandbox, environment: environmentOf(operator, policy) });
 }
 

@@ -2,7 +2,8 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { Unverifiable } from '../errors.ts';
 import { hostView } from './host-view.ts';
-import { type Disk, mountVariable, type Outcome, type Sandbox, type Task } from './sandbox.ts';
+import { rlimits, superviseWithin, tmpfsSize, WATCHABLE } from './limits/limited.ts';
+import { type Disk, type Limits, mountVariable, type Outcome, type Sandbox, type Task } from './sandbox.ts';
 import { supervise } from './supervise.ts';
 
 export interface BubblewrapOptions {
@@ -12,6 +13,7 @@ export interface BubblewrapOptions {
   hidden: string[];
   /** Copy the layers even where an overlay would work. */
   copy?: boolean;
+  limits?: Limits;
 }
 
 const BOX = '/box';
@@ -29,9 +31,8 @@ const ISOLATION =
     ' ',
   );
 /** /proc is read-only because its kernel settings go by the real user, who may be root. */
-const PRIVATE_FOLDERS = '--proc /proc --remount-ro /proc --dev /dev --tmpfs /tmp --tmpfs /run --tmpfs /var/tmp'.split(
-  ' ',
-);
+const PRIVATE_FOLDERS = '--proc /proc --remount-ro /proc --dev /dev'.split(' ');
+const MEMORY_FOLDERS = ['/tmp', '/run', '/var/tmp', '/dev/shm'];
 /** Bubblewrap mounts overlays itself only from 0.11, so an outer one, which runs no foreign code, mounts ours. */
 const MOUNTER = '--unshare-user --uid 0 --gid 0 --cap-add ALL --dev-bind / / --die-with-parent'.split(' ');
 const MOUNT_OVERLAY =
@@ -61,6 +62,8 @@ function exportScript(env: Record<string, string>): string {
 
 function bubblewrap(options: BubblewrapOptions, overlay: boolean): Sandbox {
   const host = hostView(options.toolCaches, options.hidden, process.env);
+  const { limits } = options;
+  const memoryFolders = MEMORY_FOLDERS.flatMap((dir) => [...(limits ? tmpfsSize(limits) : []), '--tmpfs', dir]);
 
   async function run(task: Task, disk: Disk): Promise<Outcome & { layers: string[] }> {
     await prepareScratch(disk);
@@ -83,7 +86,7 @@ function bubblewrap(options: BubblewrapOptions, overlay: boolean): Sandbox {
     const overlaid = overlay && disk.layers.length > 0;
     const copied = overlay ? [] : disk.layers;
     const inner = [
-      ...['bwrap', ...ISOLATION, ...PRIVATE_FOLDERS, ...host.args],
+      ...['bwrap', ...ISOLATION, ...(limits ? WATCHABLE : []), ...PRIVATE_FOLDERS, ...memoryFolders, ...host.args],
       ...Object.keys(IDENTITY).flatMap((name) => [
         '--ro-bind',
         task.network && name === 'hosts' ? '/etc/hosts' : own(name),
@@ -94,7 +97,7 @@ function bubblewrap(options: BubblewrapOptions, overlay: boolean): Sandbox {
       ...copied.flatMap((layer, n) => ['--ro-bind', layer, `/layers/${layerName(n)}`]),
       ...['env', 'command'].flatMap((name) => ['--ro-bind', own(name), `/pair-verify/${name}.sh`]),
       ...['--bind', own(overlaid ? 'merged' : 'box'), BOX, '--chdir', REPO_INSIDE, '/bin/sh', '-c'],
-      `${copied.length > 0 ? COPY_LAYERS : ''}. /pair-verify/env.sh; . /pair-verify/command.sh`,
+      `${limits ? rlimits(limits) : ''}${copied.length > 0 ? COPY_LAYERS : ''}. /pair-verify/env.sh; . /pair-verify/command.sh`,
     ];
     const lower = disk.layers
       .map((_, n) => layerName(n))
@@ -102,7 +105,10 @@ function bubblewrap(options: BubblewrapOptions, overlay: boolean): Sandbox {
       .join(':');
     const argv = overlaid ? ['bwrap', ...MOUNTER, '/bin/sh', '-c', MOUNT_OVERLAY, lower, ...inner] : inner;
     // Bubblewrap's own environment stays readable in /proc/1/environ, so it gets nothing but PATH.
-    const outcome = await supervise(argv, disk.scratch, { PATH: host.env.PATH ?? '' }, task);
+    const bare = { PATH: host.env.PATH ?? '' };
+    const outcome = await (limits
+      ? superviseWithin(limits, argv, disk.scratch, bare, task)
+      : supervise(argv, disk.scratch, bare, task));
     return { ...outcome, layers: [...(overlaid ? disk.layers : []), own('box')] };
   }
 

@@ -48,6 +48,7 @@ export interface Disk {
 export interface Outcome {
   /** Undefined after a timeout. */
   exitCode: number | undefined;
+  /** Also true where one of the operator's limits ended it, which `limitHit` tells. */
   timedOut: boolean;
   /** Standard output and error as they came, without colours. Past the cap, its start and its end. */
   output: string;

@@ -16,12 +16,13 @@ function killGroup(pid: number | undefined): void {
   }
 }
 
-/** Runs a program from `scratch` in a process group of its own, with only `env`, under the task's limits. */
+/** Runs a program from `scratch` in a process group of its own, with only `env`, until its timeout or `stop`. */
 export async function supervise(
   argv: string[],
   scratch: string,
   env: Record<string, string>,
   task: Task,
+  stop?: AbortSignal,
 ): Promise<Outcome> {
   task.signal?.throwIfAborted();
   const started = performance.now();
@@ -54,6 +55,7 @@ export async function supervise(
     kill();
   }, task.timeoutMs);
   task.signal?.addEventListener('abort', kill);
+  stop?.addEventListener('abort', kill);
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve).once('error', () => resolve(127)));
   const status = await exited;
   clearTimeout(timer);
@@ -61,6 +63,7 @@ export async function supervise(
   const lingering = setTimeout(kill, LINGER_MS);
   await child;
   clearTimeout(lingering);
+  stop?.removeEventListener('abort', kill);
   task.signal?.removeEventListener('abort', kill);
   task.signal?.throwIfAborted();
   const exitCode = timedOut ? undefined : (status ?? 137);

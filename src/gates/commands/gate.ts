@@ -1,8 +1,10 @@
 import type { Context } from '../../context.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
 import type { Outcome } from '../../sandbox/sandbox.ts';
 import { checked, combine, type Evidence, type Observation, skipped } from '../../verdict/evidence.ts';
 import type { Invocation } from '../runs.ts';
+import { baseOverLimit } from './over-limit.ts';
 import { checkPlain } from './plain.ts';
 import { planFor } from './sides.ts';
 import { checkTests } from './tests.ts';
@@ -13,14 +15,19 @@ async function checkInstall({ runs, frozen }: Context): Promise<Evidence> {
   const { failure } = await runs.prepare(frozen.head);
   if (!failure) return checked('install', [], 'the head is ready to run');
   const shared = { rule: 'install-failed', key: '', output: excerpt(failure.output) };
-  const observation: Observation = (await runs.prepare(frozen.base)).failure
+  const onBase = (await runs.prepare(frozen.base)).failure;
+  const overLimit = baseOverLimit(failure.command, onBase, failure);
+  if (overLimit) return checked('install', [overLimit], '');
+  const limit = limitHit(failure);
+  const fails = limit ? `is stopped at ${limit}` : 'fails';
+  const observation: Observation = onBase
     ? {
         ...shared,
         effect: 'unverified',
         message: `Could not verify: \`${failure.command}\` fails on the base and on the head.`,
         remedy: 'Repair the install on the base branch, or give this machine the tool or Node version that it needs.',
       }
-    : { ...shared, effect: 'binding', message: `\`${failure.command}\` fails on the head, and not on the base.` };
+    : { ...shared, effect: 'binding', message: `\`${failure.command}\` ${fails} on the head, and not on the base.` };
   return checked('install', [observation], '');
 }
 

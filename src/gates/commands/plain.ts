@@ -1,20 +1,24 @@
 import type { Context } from '../../context.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
 import type { Outcome } from '../../sandbox/sandbox.ts';
 import { checked, type Evidence, type Observation, skipped } from '../../verdict/evidence.ts';
 import type { Command } from '../../workspace/commands.ts';
 import type { Invocation } from '../runs.ts';
 import { type Diagnostic, fileFinder, newDiagnostics, parseDiagnostics } from './diagnostics.ts';
 import { lackIn } from './lack.ts';
+import { baseOverLimit } from './over-limit.ts';
 import type { Plan, Sides } from './sides.ts';
 
 const MAX_LISTED = 10;
 /** A tool that stops listing shows other old diagnostics once the first ones are mended. */
 const CUT_SHORT = /diagnostics not shown|exceeds the limit|too many errors/i;
 
-export function howItFailed({ timedOut, exitCode }: Outcome, { timeoutMs }: Command): string {
-  return timedOut ? `timed out after ${timeoutMs / 1000} s` : `exited with ${exitCode}`;
+export function howItFailed(outcome: Outcome, { timeoutMs }: Command): string {
+  const limit = limitHit(outcome);
+  if (limit) return `was stopped at ${limit}`;
+  return outcome.timedOut ? `timed out after ${timeoutMs / 1000} s` : `exited with ${outcome.exitCode}`;
 }
 
 /** The diagnostics in the head's output that the base's lacks, and how many there are in all. */
@@ -58,6 +62,8 @@ async function blame(frozen: Frozen, sides: Sides, run: Runner): Promise<Observa
     { rule, key: command.run, effect, message: `\`${command.run}\` ${message}`, remedy, output: excerpt(first.output) },
   ];
   const base = sides.base && (await run(sides.base));
+  const overLimit = baseOverLimit(command.run, base, first);
+  if (overLimit) return [overLimit];
   const alreadyRed = base !== undefined && base.exitCode !== 0 && (base.timedOut || !first.timedOut);
   const baseOutput = alreadyRed ? base.output : '';
   const lack = lackIn(first.output);

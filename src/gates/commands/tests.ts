@@ -3,6 +3,7 @@ import type { TestRun } from '../../runners/results.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
 import { checked, type Evidence, type Observation, skipped } from '../../verdict/evidence.ts';
 import { lackIn } from './lack.ts';
+import { baseOverLimit } from './over-limit.ts';
 import { howItFailed } from './plain.ts';
 import { namesRemovedFile, type Plan, type Sides } from './sides.ts';
 import { failuresOf, isGreen, passedIn } from './test-blame.ts';
@@ -80,6 +81,8 @@ async function blameCommand(
   ]);
   if (progressOf(again) > progressOf(head) && (isGreen(again) || hasResults(again)))
     return aboutCommand(sides, head, 'flaky', 'advice', 'failed once, and not when run again.');
+  const overLimit = baseOverLimit(sides.head.command.run, baseAgain, again);
+  if (overLimit) return overLimit;
   if (baseAgain && progressOf(baseAgain) <= progressOf(again)) {
     return hasResults(again) && !again.timedOut
       ? aboutCommand(sides, head, 'flaky', 'advice', 'fails on the head, and sometimes on the base.')
@@ -100,6 +103,8 @@ async function blameCommand(
 async function blameRun(context: Context, sides: Sides, head: TestRun): Promise<Observation[]> {
   if (isGreen(head)) return [];
   const base = sides.base && (await context.runs.tests(sides.base));
+  const overLimit = baseOverLimit(sides.head.command.run, base, head);
+  if (overLimit) return [overLimit];
   const failures = failuresOf(head);
   if (failures.length === 0 || head.timedOut) return [await blameCommand(context, sides, head, base)];
   const observations = await blameFailures(context, sides, base, failures);

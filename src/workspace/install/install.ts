@@ -2,6 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { digestOf } from '../../digest.ts';
 import { memo } from '../../memo.ts';
+import { PROXY_URL } from '../../sandbox/network/proxy-address.ts';
 import type { Command } from '../commands.ts';
 import { openTree, type Tree } from '../tree.ts';
 import type { Installed, WorkspaceSettings } from '../workspace.ts';
@@ -88,11 +89,13 @@ export function openInstaller(settings: WorkspaceSettings): (subject: Subject) =
   }
 
   async function stepSettings(commit: string, timeoutMs: number): Promise<StepSettings> {
-    const [machine, tip, own] = await Promise.all([
+    const [npmrc, tip, own] = await Promise.all([
       findNode().then(({ file }) => operatorNpmrc(operator.registryVariables ?? process.env, file)),
       settingsAt(settings.tip).then(asNpmrc),
       settingsAt(commit).then(asNpmrc),
     ]);
+    const proxied = { ...pick(npmrc, (name) => name !== 'noproxy'), proxy: PROXY_URL, 'https-proxy': PROXY_URL };
+    const machine = operator.publicNetworkOnly ? proxied : npmrc;
     // The manager holds the credentials, so the commit has no say in where it comes from.
     const trusted = registriesOf(machine, tip, tip, operator.variables);
     return { ...settings, timeoutMs, trusted, registries: registriesOf(machine, tip, own, operator.variables) };

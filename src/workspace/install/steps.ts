@@ -3,6 +3,8 @@ import path from 'node:path';
 import { Unverifiable } from '../../errors.ts';
 import { distDir } from '../../product.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
+import { REFUSAL } from '../../sandbox/network/proxy-address.ts';
 import type { Outcome, Task } from '../../sandbox/sandbox.ts';
 import type { WorkspaceSettings } from '../workspace.ts';
 import { USE_SETTINGS, writeSettings } from './home.ts';
@@ -44,6 +46,10 @@ function blameMachine(output: string): void {
   };
   if (FULL_DISK.test(errors))
     stop('disk-full', 'the disk filled up during the install.', 'Free some space and run again.');
+  if (errors.includes(REFUSAL)) {
+    const remedy = 'Use a public address, or ask whoever runs Pair Verify to add this one to their registries.';
+    stop('address-refused', 'the install needs an address that is not public.', remedy);
+  }
   if (REFUSED.test(errors)) {
     const remedy = `Put a valid token in the npmrc of the user who runs Pair Verify. If the base's .npmrc names a variable, allow it:\n--allow-env NPM_TOKEN`;
     stop('registry-refused', 'the package registry refused the credentials.', remedy);
@@ -67,7 +73,9 @@ async function runOn(box: string, npmrc: Npmrc, task: Omit<Task, 'timeoutMs'>, s
       inside: { dir: path.join(distDir(), 'inside') },
     };
     const command = `set -e${USE_SETTINGS}\n${task.command}`;
-    const env = { CI: 'true', NO_COLOR: '1', ...task.env };
+    // Even a registry on loopback lies beyond the proxy.
+    const allProxied: Task['env'] = step.operator.publicNetworkOnly && { NO_PROXY: '', no_proxy: '' };
+    const env = { CI: 'true', NO_COLOR: '1', ...task.env, ...allProxied };
     const { layers: _, ...outcome } = await sandbox.run(
       { command, env, mounts, network: true, timeoutMs, signal },
       { layers: [], scratch: dir },
@@ -90,7 +98,7 @@ async function fetchInto(box: string, task: Omit<Task, 'timeoutMs'>, step: StepS
     { ...task, env, command: `${guard}\n${task.command}` },
     step,
   );
-  if (outcome.exitCode !== 0) blameMachine(outcome.output);
+  if (outcome.exitCode !== 0 && !limitHit(outcome)) blameMachine(outcome.output);
   return outcome;
 }
 
