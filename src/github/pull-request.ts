@@ -9,7 +9,13 @@ export interface Target extends RepositoryName {
   head: string;
 }
 
+export interface AuthoredTarget extends Target {
+  /** Absent if the account was deleted. */
+  author?: string;
+}
+
 export interface PullRequest {
+  author?: string;
   change: Omit<Change, 'repo' | 'remote'>;
   draft: boolean;
   /** Why its workflow runs get none of the repository's secrets, if that is so. */
@@ -18,7 +24,7 @@ export interface PullRequest {
 
 type Pull = Awaited<ReturnType<Client['rest']['pulls']['get']>>['data'];
 
-function whyKeyless({ head, base, user }: Pull): string | undefined {
+export function whyKeyless({ head, base, user }: Pull): string | undefined {
   // A fork that was deleted leaves no repository on the head.
   if (head.repo?.id !== base.repo?.id) return 'a pull request from a fork gets no key';
   return user?.login === 'dependabot[bot]' ? "Dependabot's pull requests get no key" : undefined;
@@ -33,7 +39,7 @@ export async function readPullRequest(client: Client, target: Target): Promise<P
   // The pull request's own `base.sha` does not follow the branch.
   const { data: tip } = await client.rest.git.getRef({ owner, repo, ref: `heads/${pull.base.ref}` });
   const change = { head, base: tip.object.sha, title: pull.title, description: pull.body ?? '' };
-  return { change, draft: pull.draft ?? false, keylessBecause: whyKeyless(pull) };
+  return { change, author: pull.user?.login, draft: pull.draft ?? false, keylessBecause: whyKeyless(pull) };
 }
 
 /** False once a push has replaced the target's commit. */

@@ -1,21 +1,36 @@
 import { git, tempDir } from '../repository.ts';
+import { peopleOf } from './people.ts';
 import { REPOSITORY, serve } from './server.ts';
-import type { Grant, Pull, State } from './state.ts';
+import { type Grant, type Pull, type State, userOf } from './state.ts';
 
 export const BOT = 'github-actions[bot]';
-export const WRITE = { contents: 'read', checks: 'write', 'pull-requests': 'write' } as const;
-export const READ_ONLY = { contents: 'read', checks: 'read', 'pull-requests': 'read' } as const;
+export const WRITE = { contents: 'read', checks: 'write', 'pull-requests': 'write', issues: 'read' } as const;
+export const READ_ONLY = { contents: 'read', checks: 'read', 'pull-requests': 'read', issues: 'read' } as const;
 
 export type FakeGitHub = Awaited<ReturnType<typeof start>>;
 
 async function start() {
-  const state: State = { gitDir: tempDir(), tokens: new Map(), pulls: [], comments: [], checkRuns: [], lastId: 0 };
+  const state: State = {
+    gitDir: tempDir(),
+    tokens: new Map(),
+    pulls: [],
+    comments: [],
+    checkRuns: [],
+    issues: [],
+    reviews: [],
+    roles: new Map(),
+    queue: [],
+    lastId: 0,
+  };
   git(state.gitDir, 'init', '--quiet', '--bare');
+
+  const people = peopleOf(state);
 
   /** Moves the pull request to the clone's HEAD. As for a fork, no branch of the repository holds the commit. */
   function push(clone: string, pull: Pull) {
     git(clone, 'push', '--quiet', '--force', state.gitDir, `HEAD:refs/pull/${pull.number}/head`);
-    pull.head = { sha: git(clone, 'rev-parse', 'HEAD') };
+    pull.head = { ...pull.head, sha: git(clone, 'rev-parse', 'HEAD') };
+    return people.pullEvent('synchronize', pull);
   }
 
   /** Moves a branch to the clone's `main`. */
@@ -25,13 +40,23 @@ async function start() {
 
   return {
     ...(await serve(state)),
+    ...people,
     state,
     push,
     pushBase,
     /** Opens a pull request for a clone from `pullRequest`. */
     open(clone: string, title = 'Change', branch = 'main') {
       const base = { ref: branch, sha: git(clone, 'rev-parse', 'main') };
-      const pull: Pull = { number: ++state.lastId, title, body: null, merged: false, head: { sha: '' }, base };
+      const pull: Pull = {
+        number: ++state.lastId,
+        title,
+        body: null,
+        merged: false,
+        state: 'open',
+        user: userOf('author'),
+        head: { sha: '' },
+        base,
+      };
       pushBase(clone, branch);
       push(clone, pull);
       state.pulls.push(pull);
@@ -42,9 +67,7 @@ async function start() {
       state.tokens.set(token, { login, permissions });
       return token;
     },
-    comment(pull: Pull, login: string, body: string) {
-      state.comments.push({ id: ++state.lastId, issue: pull.number, body, user: { login } });
-    },
+    subjectOf: (pull: Pull) => ({ ...REPOSITORY, kind: 'pull' as const, number: pull.number, head: pull.head.sha }),
     targetOf: (pull: Pull) => ({ ...REPOSITORY, number: pull.number, head: pull.head.sha }),
   };
 }
