@@ -26,6 +26,11 @@ function diffLinesOf({ status, kind, hunks }: ChangedFile): { from: number; to: 
   return ranges;
 }
 
+export function fileOf(file: ChangedFile): Report['files'][number] {
+  const [added, removed] = [countLines(file, 'added'), countLines(file, 'removed')];
+  return { path: file.path, status: file.status, added, removed, diffLines: diffLinesOf(file) };
+}
+
 export function subjectOf({ base, head, tip, digest, contract, policySource, files }: Frozen): Subject {
   return {
     frozen: {
@@ -37,13 +42,7 @@ export function subjectOf({ base, head, tip, digest, contract, policySource, fil
       contract: contractDigest(contract),
       policy: policySource,
     },
-    files: files.map((file) => ({
-      path: file.path,
-      status: file.status,
-      added: countLines(file, 'added'),
-      removed: countLines(file, 'removed'),
-      diffLines: diffLinesOf(file),
-    })),
+    files: files.map(fileOf),
   };
 }
 

@@ -1,28 +1,15 @@
-import { retry } from '@octokit/plugin-retry';
-import { Octokit } from '@octokit/rest';
 import { Unverifiable } from '../../src/errors.ts';
+import { mainCheckRun } from '../../src/github/check-runs.ts';
+import { readState } from '../../src/github/comment-state.ts';
 import { publish } from '../../src/github/publish.ts';
 import { checked, errored } from '../../src/verdict/evidence.ts';
-import { fault, reportOf } from '../report/sample.ts';
-import { BOT, type FakeGitHub, withGitHub } from '../support/fake-github/index.ts';
-import { commit, pullRequest } from '../support/repository.ts';
+import { decided, fault, reportOf } from '../report/sample.ts';
+import { BOT, READ_ONLY, withGitHub } from '../support/fake-github/index.ts';
+import { commit } from '../support/repository.ts';
+import { opened } from './opened.ts';
 
 const MARKED = '<!-- pair-verify:summary -->\n\nold';
 const green = checked('test', [], '12 tests passed');
-
-/** Without the throttling plugin, whose pauses the Action's tests sit through. */
-function opened(github: FakeGitHub, login = BOT) {
-  const clone = pullRequest({ 'a.md': 'a' }, { 'a.md': 'b' });
-  const pull = github.open(clone);
-  const target = { ...github.targetOf(pull), kind: 'pull' } as const;
-  const client = new (Octokit.plugin(retry))({
-    auth: github.token(undefined, login),
-    baseUrl: github.apiUrl,
-    retry: { retryAfterBaseValue: 1 },
-    log: { debug() {}, info() {}, warn() {}, error() {} },
-  });
-  return { clone, pull, target, post: (report = reportOf([green])) => publish(client, target, report) };
-}
 
 function faults(count: number, overrides = {}) {
   return Array.from({ length: count }, (_, n) => fault({ message: `Test ${n} fails.`, line: n + 1, ...overrides }));
@@ -65,7 +52,7 @@ test('a huge report fits the limits, and its annotations go 50 to a request', ()
 
 test("our comment on page 3 is updated, and a stranger's with our marker is left alone", () =>
   withGitHub(async (github) => {
-    const { pull, post } = opened(github, 'pair-verify[bot]');
+    const { pull, post } = opened(github, { login: 'pair-verify[bot]' });
     github.comment(pull, 'stranger', MARKED);
     github.comment(pull, BOT, MARKED);
     github.comment(pull, 'pair-verify[bot]', `A quotation: ${MARKED}`);
@@ -101,13 +88,14 @@ test.each([
   ['between two attempts', { route: 'PATCH /issues/comments/:id', status: 502 }],
 ])('after a push %s, the old result stays on the old commit and off the comment', (_, upset) =>
   withGitHub(async (github) => {
-    const { clone, pull, target, post } = opened(github);
+    const { clone, pull, post } = opened(github);
+    const { sha } = pull.head;
     github.comment(pull, BOT, MARKED);
     commit(clone, { 'a.md': 'c' });
     github.upsets.push({ ...upset, first: () => github.push(clone, pull) });
     expect(await post()).toEqual([]);
     expect(github.state.comments).toMatchObject([{ body: MARKED }]);
-    expect(github.state.checkRuns.map((run) => run.head_sha)).toEqual([target.head, target.head]);
+    expect(github.state.checkRuns.map((run) => run.head_sha)).toEqual([sha, sha]);
   }),
 );
 
@@ -127,4 +115,94 @@ test('a rate limit is not taken for a missing permission, and does not stop the 
     github.upsets.push({ route: 'POST /check-runs', status: 403, message: 'API rate limit exceeded' });
     expect(await opened(github).post()).toMatchObject([{ what: 'check runs', forbidden: false }]);
     expect(github.state.comments).toHaveLength(1);
+  }));
+
+test('a read-only token is told apart from other failures', () =>
+  withGitHub(async (github) => {
+    const { post, reporting } = opened(github, { permissions: READ_ONLY });
+    expect(await post(await reporting([fault()]))).toMatchObject(
+      ['check runs', 'summary comment', 'inline comments'].map((what) => ({ what, forbidden: true })),
+    );
+  }));
+
+test('a merge group gets check runs and no comment', () =>
+  withGitHub(async (github) => {
+    const { client, pull, reporting } = opened(github);
+    const { owner, repo, head } = github.targetOf(pull);
+    const group = { kind: 'group', owner, repo, head, baseBranch: 'main', queueBranch: 'queue' } as const;
+    expect(await publish(client, group, await reporting([fault()]))).toEqual([]);
+    expect(github.calls).toEqual(['POST /check-runs', 'POST /check-runs']);
+    expect(github.state.checkRuns[0]).toMatchObject({ head_sha: head, conclusion: 'failure' });
+  }));
+
+test('`only` leaves the rest unposted', () =>
+  withGitHub(async (github) => {
+    const { post, reporting } = opened(github);
+    await post(await reporting([fault()]), { only: ['summary comment'] });
+    expect(github.calls.filter((call) => !call.startsWith('GET'))).toEqual(['POST /issues/:number/comments']);
+  }));
+
+test.each([
+  ['Trial', { trial: true }],
+  ['Overridden', { override: { by: 'admin', reason: 'the registry is down' } }],
+])('%s: every check passes, and says why', (label, decisions) =>
+  withGitHub(async (github) => {
+    const blocked = reportOf([errored('sandbox', new Unverifiable('no-sandbox', 'no sandbox.', 'Set up.'))], []);
+    const report = await decided(blocked, decisions);
+    await opened(github).post(report);
+    const title = expect.stringMatching(`^${label} · BLOCKED`);
+    const passed = { conclusion: 'success', output: { title } };
+    expect(github.state.checkRuns).toMatchObject([passed, passed]);
+    expect(mainCheckRun(report)).toMatchObject({ name: 'Pair Verify', conclusion: 'success', title });
+    expect(mainCheckRun(blocked).conclusion).toBe('failure');
+  }),
+);
+
+test('a run that is published again after a crash finishes its check runs, and repeats none', () =>
+  withGitHub(async (github) => {
+    const { post } = opened(github);
+    const report = reportOf([checked('test', faults(60), '')]);
+    github.upsets.push({ route: 'PATCH /check-runs/:id', status: 401 });
+    expect(await post(report, { runId: 'first' })).toMatchObject([{ what: 'check runs' }]);
+    for (let n = 0; n < 2; n++) expect(await post(report, { runId: 'first' })).toEqual([]);
+    expect(github.state.checkRuns.map((run) => run.annotations.length)).toEqual([60, 0]);
+
+    await post(reportOf([green]), { runId: 'first' });
+    expect(github.state.checkRuns.map((run) => run.conclusion)).toEqual(['success', 'skipped']);
+    await post(report, { runId: 'second' });
+    expect(github.state.checkRuns).toHaveLength(4);
+  }));
+
+test('a faulty push, its fix and a clean push take at most 7 requests each', () =>
+  withGitHub(async (github) => {
+    const { post, push, reporting } = opened(github);
+    const counts = [];
+    for (const found of [[fault(), fault({ message: 'Another.', line: 4 })], [], []]) {
+      push();
+      expect(await post(await reporting(found), { runId: `run ${counts.length}` })).toEqual([]);
+      counts.push(github.calls.splice(0).length);
+    }
+    expect(counts).toEqual([7, 7, 6]);
+  }));
+
+test('the summary keeps its witnesses through a run that was given none', () =>
+  withGitHub(async (github) => {
+    const { post, reporting } = opened(github);
+    const red = await reporting([], [fault()]);
+    await post(red);
+    await post(reportOf([errored('freeze', new Unverifiable('unreadable', 'no diff.', 'Run it again.'))]));
+    expect(readState(github.state.comments[0].body)).toMatchObject({
+      verdict: 'BLOCKED',
+      witnesses: [{ finding: { id: red.findings[0].id } }],
+    });
+    expect(github.state.comments[0].body).toContain('could not verify');
+  }));
+
+test('an edit of the policy is pointed out in the comment, with the copy that applied', () =>
+  withGitHub(async (github) => {
+    const message = 'The change edits the policy.';
+    const disclosures = [{ kind: 'rules-edited' as const, path: '.github/pair-verify.yml', message }];
+    await opened(github).post(reportOf([{ ...green, disclosures }]));
+    expect(github.state.comments[0].body).toContain(message);
+    expect(github.state.comments[0].body).toContain("Policy: the base branch's");
   }));

@@ -1,30 +1,12 @@
 import fc from 'fast-check';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmFromMarkdown } from 'mdast-util-gfm';
-import { gfm } from 'micromark-extension-gfm';
-import { visit } from 'unist-util-visit';
 import { Unverifiable } from '../../src/errors.ts';
 import { renderMarkdown } from '../../src/report/markdown.ts';
 import { prose } from '../../src/report/markdown-text.ts';
 import { checked, errored, skipped } from '../../src/verdict/evidence.ts';
 import { fault, foreignText, reportOf, reportQuoting } from './sample.ts';
+import { nodesOf, structureOf } from './structure.ts';
 
 const green = checked('test', [], '12 tests passed');
-
-function nodesOf(markdown: string) {
-  const nodes: { type: string; value?: string }[] = [];
-  visit(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }), (node) => {
-    nodes.push(node);
-  });
-  return nodes;
-}
-
-/** Everything but text, code and the paragraphs that hold them. */
-function structureOf(markdown: string) {
-  return nodesOf(markdown)
-    .filter(({ type }) => !['text', 'inlineCode', 'code', 'paragraph'].includes(type))
-    .map(({ type, value }) => value ?? type);
-}
 
 function inView(markdown: string) {
   return markdown.replace(/<details>[\s\S]*?<\/details>/g, '');

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { assemble } from '../../src/report/assemble.ts';
-import type { Judge } from '../../src/report/schema.ts';
+import type { Judge, Report } from '../../src/report/schema.ts';
 import { attribute } from '../../src/verdict/arm.ts';
+import { type Decisions, decide } from '../../src/verdict/decisions.ts';
 import { checked, combine, type Evidence, type Observation } from '../../src/verdict/evidence.ts';
 
 export const HEAD = 'c'.repeat(40);
@@ -47,6 +48,11 @@ export function reportOf(gates: Evidence[], pair?: Observation[], head = HEAD) {
     : { reasons: [], skippedBecause: 'only docs changed' };
   const arms = { solo: [attribute(combine(gates), 'gate')], soloWallMs: 2000, pair: arm };
   return assemble({ frozen, files: [] }, 'gated', arms, { absent: [] });
+}
+
+export function decided(report: Report, decisions: Partial<Decisions>) {
+  const all = { dismissals: [], isApproved: async () => true, ...decisions };
+  return decide(report, all, { trial: false, requireApproval: false });
 }
 
 /** A report that holds `text` wherever a change, a test or a model can put any. */

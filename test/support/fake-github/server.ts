@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { serveGit } from './git-http.ts';
+import { checkWrite } from './openapi.ts';
 import { ROUTES } from './routes.ts';
 import { Refusal, type State } from './state.ts';
 
@@ -57,6 +58,7 @@ export async function serve(state: State) {
     const { route, params } = routeOf(request.method, url);
     const sent = await text(request);
     calls.push(route);
+    checkWrite(request.method, url.pathname, sent);
     const grant = state.tokens.get(request.headers.authorization?.replace(/^(token|bearer) /i, '') ?? '');
     if (!grant) throw new Refusal(401, 'Bad credentials');
     const [needs, handle] = ROUTES[route];
