@@ -17,6 +17,13 @@ test.each([
   expect(write(path, wrong)).toThrow();
 });
 
+test('an installation token may ask only for permissions that exist', () => {
+  const asking = (permissions: object) => () =>
+    checkWrite('POST', '/api/v3/app/installations/1/access_tokens', JSON.stringify({ permissions }));
+  expect(asking({ pull_requests: 'write' })).not.toThrow();
+  expect(asking({ 'pull-requests': 'write' })).toThrow();
+});
+
 test('a write that the extract lacks is refused', () => {
   expect(write('/labels', { name: 'a' })).toThrow('lacks this write');
 });

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { APP } from './app-routes.ts';
 import { forward, listen, sendJson } from './front.ts';
 import type { FakeGitHub } from './index.ts';
+import { checkWrite } from './openapi.ts';
 import { Refusal } from './state.ts';
 
 const account = { id: 7, login: 'acme', type: 'Organization' };
@@ -75,6 +76,7 @@ export async function installApp(github: Pick<FakeGitHub, 'state' | 'serverUrl' 
   const calls: string[] = [];
 
   function mint(body: string) {
+    checkWrite('POST', `/api/v3/app/installations/${INSTALLATION.id}/access_tokens`, body);
     const asked = tokenRequest.parse(JSON.parse(body || '{}'));
     const granted = asked.permissions ?? permissions;
     for (const [name, level] of Object.entries(granted)) {
