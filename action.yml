@@ -9,6 +9,12 @@ inputs:
   token:
     description: Reads the pull request and posts the results. It never enters the sandbox
     default: ${{ github.token }}
+  task:
+    description: "What the job does: verify, commands (for comments and reviews) or publish (for workflow_run). Default: verify"
+  trial:
+    description: true reports everything and always passes
+  cache:
+    description: false leaves GitHub's cache alone
   mode:
     description: "When the pair runs: solo, gated, pair or compare. Default: the policy's, or gated"
   primary:
@@ -33,6 +39,8 @@ outputs:
     description: Pair wall time over solo wall time. Empty if the pair did not run
   report:
     description: The path of the JSON report. Empty if the run ended before it had one
+  sarif:
+    description: The path of the SARIF report. Empty if the run ended before it had one
 
 runs:
   using: node24

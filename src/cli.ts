@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { initCommand } from './cli/init.ts';
 import { replayCommand } from './cli/replay.ts';
 import { setupCommand } from './cli/setup.ts';
 import { verifyCommand } from './cli/verify.ts';
@@ -17,6 +18,7 @@ const program = new Command('pair-verify')
   .exitOverride();
 verifyCommand(program, interrupted.signal);
 replayCommand(program, interrupted.signal);
+initCommand(program, interrupted.signal);
 setupCommand(program);
 
 function exitCodeAfter(error: unknown): number {

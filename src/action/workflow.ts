@@ -1,0 +1,57 @@
+export const WORKFLOW_PATH = '.github/workflows/pair-verify.yml';
+export const REQUIRED_CHECK = 'Pair Verify';
+export const PLACEHOLDER = 'OWNER/pair-verify@v0';
+
+/**
+ * The workflow that users paste. GitHub counts a skipped job as passed, so only a job that judges may bear the required
+ * name. A push shares that job, because cached results hold only for the same steps and inputs.
+ */
+export function workflowText(action: string = PLACEHOLDER, defaultBranch = 'main'): string {
+  // A branch filter is a pattern, in which these two characters of a branch's name have a meaning.
+  const branch = defaultBranch.replace(/[+!]/g, '\\$&').replaceAll("'", "''");
+  return `name: Pair Verify
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, edited, ready_for_review]
+  merge_group:
+  push:
+    branches: ['${branch}'] # the default branch, to warm the caches
+  pull_request_review:
+    types: [submitted, dismissed]
+  issue_comment:
+    types: [created]
+permissions: {}
+concurrency:
+  group: pair-verify-\${{ github.event_name == 'pull_request' && github.event.number || github.run_id }}
+  cancel-in-progress: true
+jobs:
+  verify:
+    # A skipped job counts as passed, so only a run that judges gets the required name.
+    name: \${{ (github.event_name == 'pull_request' || github.event_name == 'merge_group') && '${REQUIRED_CHECK}' || 'Warm the caches' }}
+    if: github.event_name != 'issue_comment' && github.event_name != 'pull_request_review'
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: read # fetch the commits
+      issues: read # linked issues
+      checks: write # the solo and pair check runs
+      pull-requests: write # comments
+    steps:
+      - uses: ${action}
+  commands:
+    name: Commands and reviews
+    if: >-
+      (github.event.issue.pull_request && contains(github.event.comment.body, '/verify')) ||
+      (github.event.review && github.event.review.state != 'commented')
+    runs-on: ubuntu-latest
+    timeout-minutes: 65
+    permissions:
+      contents: read # the policy
+      actions: write # run the pull request's own run again
+      pull-requests: write # reactions and replies
+    steps:
+      - uses: ${action}
+        with:
+          task: commands
+`;
+}
