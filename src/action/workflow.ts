@@ -41,8 +41,8 @@ jobs:
   commands:
     name: Commands and reviews
     if: >-
-      (github.event.issue.pull_request && contains(github.event.comment.body, '/verify')) ||
-      (github.event.review && github.event.review.state != 'commented')
+      (github.event.review && github.event.review.state != 'commented') || (github.event.issue.pull_request &&
+      (contains(github.event.comment.body, '/verify') || startsWith(github.event.comment.body, '/')))
     runs-on: ubuntu-latest
     timeout-minutes: 65
     permissions:
