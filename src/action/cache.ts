@@ -28,7 +28,8 @@ async function sharedShelves({ variables }: Operator): Promise<Shelf[]> {
   const { secret } = registriesOf(await operatorNpmrc(process.env, process.execPath), {}, {}, variables);
   const mayHoldPrivatePackages = hasVariables || Object.keys(secret).length > 0;
   const isPublic = context.payload.repository?.private !== true;
-  if (mayHoldPrivatePackages && isPublic) say('The install is not cached: it had credentials, and forks could read it.');
+  if (mayHoldPrivatePackages && isPublic)
+    say('The install is not cached: it had credentials, and forks could read it.');
   if (hasVariables) say('The results are not cached: their output could hold a variable of "allow-env".');
   return [...(mayHoldPrivatePackages && isPublic ? [] : [INSTALLS]), ...(hasVariables ? [] : [BASE_RESULTS])];
 }

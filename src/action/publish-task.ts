@@ -51,7 +51,9 @@ function keepComment(client: Client, target: Target, body: string): Promise<void
   return writeOnce(async (unretried) => {
     const comments = await client.paginate(client.rest.issues.listComments, { ...issue, per_page: 100 });
     const { viewer } = await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }');
-    const kept = comments.find((comment) => comment.user?.login === viewer.login && comment.body?.startsWith(FOREIGN_MARKER));
+    const kept = comments.find(
+      (comment) => comment.user?.login === viewer.login && comment.body?.startsWith(FOREIGN_MARKER),
+    );
     if (!(await isCurrent(client, target))) return;
     if (kept) await client.rest.issues.updateComment({ ...context.repo, comment_id: kept.id, body });
     else await client.rest.issues.createComment({ ...issue, ...unretried, body });

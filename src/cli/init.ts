@@ -76,7 +76,11 @@ export function initCommand(program: Command, signal: AbortSignal): void {
     .description('write the workflow, a policy and code owners for both, and try the default branch in the sandbox')
     .option('--repo <dir>', 'the clone', '.')
     .option('--base <branch>', 'the default branch (default: detected)')
-    .option('--owner <name>', "who reviews the workflow and the policy; repeatable (default: origin's account)", addOwner)
+    .option(
+      '--owner <name>',
+      "who reviews the workflow and the policy; repeatable (default: origin's account)",
+      addOwner,
+    )
     .option('--action <name>', 'the Action and its version, as a workflow names them', actionName, PLACEHOLDER);
   withOperatorFlags(command).action((flags: Flags) => run(flags, signal));
 }

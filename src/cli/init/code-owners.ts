@@ -1,15 +1,21 @@
-import { matcher } from '../../policy/paths.ts';
+import ignore from 'ignore';
 
 /** GitHub reads only the first of these that exists, so a new file must never hide an old one. */
 export const CODEOWNERS_PATHS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
 
 /** As on GitHub, the last line that matches decides, and it may name nobody. */
 function hasOwner(codeOwners: string, file: string): boolean {
-  const rules = codeOwners.split('\n').map((line) => line.replace(/(^|\s)#.*/s, '').trim().split(/\s+/));
+  const rules = codeOwners.split('\n').map((line) =>
+    line
+      .replace(/(^|\s)#.*/s, '')
+      .trim()
+      .split(/\s+/),
+  );
   // Unlike in .gitignore, a pattern that ends in `/*` does not reach into folders.
   const reaches = (pattern: string): boolean =>
     !pattern.endsWith('/*') || file.split('/').length === pattern.replace(/^\//, '').split('/').length;
-  const last = rules.findLast(([pattern]) => pattern && reaches(pattern) && matcher([pattern])(file));
+  const matches = (pattern: string): boolean => ignore({ ignorecase: false }).add(pattern).ignores(file);
+  const last = rules.findLast(([pattern]) => pattern && reaches(pattern) && matches(pattern));
   return (last?.length ?? 0) > 1;
 }
 

@@ -53,7 +53,10 @@ export async function startResultsService() {
     const body = await buffer(request);
     if (control.refuses) return response.writeHead(403).end('{"msg":"refused"}');
     if (request.method === 'PUT') return store(name, url.searchParams, body) && response.writeHead(201).end();
-    if (request.method !== 'POST') return response.writeHead(200, { 'content-length': blobs.get(name)?.length }).end(blobs.get(name));
+    if (request.method !== 'POST')
+      return response
+        .writeHead(200, { 'content-type': 'application/zip', 'content-length': blobs.get(name)?.length })
+        .end(blobs.get(name));
     const { ref } = JSON.parse(`${Buffer.from(`${request.headers.authorization}`.split('.')[1], 'base64url')}`);
     response.end(JSON.stringify(methods[name](JSON.parse(`${body}`), ref)));
   });

@@ -4,8 +4,14 @@ import { runBundle } from '../run.ts';
 import type { FakeGitHub } from './index.ts';
 import type { Pull } from './state.ts';
 
+export const PAYLOAD_REPOSITORY = { id: 1, name: 'shop', owner: { login: 'acme' }, default_branch: 'main' };
+
+let lastRunId = 0;
+
 export interface Job {
   event?: string;
+  /** In place of the pull request's own. */
+  payload?: object;
   inputs?: Record<string, string>;
   env?: Record<string, string>;
 }
@@ -23,9 +29,14 @@ function commandsIn(log: string) {
 }
 
 /** Starts the Action's bundle as a runner would, in an empty workspace. `pull` is the event's payload. */
-export function startAction(github: FakeGitHub, pull: Pull, { event = 'pull_request', inputs, env }: Job = {}) {
+export function startAction(
+  github: FakeGitHub,
+  pull: Pull,
+  { event = 'pull_request', payload, inputs, env }: Job = {},
+) {
   const temp = tempDir();
-  writeFiles(temp, { event: JSON.stringify({ pull_request: pull }), output: '', summary: '' });
+  const sent = { repository: PAYLOAD_REPOSITORY, ...(payload ?? { action: 'opened', pull_request: pull }) };
+  writeFiles(temp, { event: JSON.stringify(sent), output: '', summary: '' });
   const given = Object.entries({ token: github.token(), ...inputs });
   const variables = {
     GITHUB_EVENT_NAME: event,
@@ -36,6 +47,11 @@ export function startAction(github: FakeGitHub, pull: Pull, { event = 'pull_requ
     GITHUB_SHA: 'f'.repeat(40),
     GITHUB_SERVER_URL: github.serverUrl,
     GITHUB_API_URL: github.apiUrl,
+    GITHUB_WORKFLOW_REF: 'acme/shop/.github/workflows/verify.yml@refs/heads/main',
+    GITHUB_RUN_ID: `${++lastRunId}`,
+    GITHUB_RUN_ATTEMPT: '1',
+    ACTIONS_RESULTS_URL: '',
+    ACTIONS_CACHE_URL: '',
     RUNNER_TEMP: temp,
     ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
     ...env,
