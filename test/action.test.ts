@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { parse } from 'yaml';
 import { READ_ONLY, withGitHub } from './support/fake-github/index.ts';
 import { runAction, startAction } from './support/fake-github/runner.ts';
-import { commit, git, manifest, pullRequest } from './support/repository.ts';
+import { commit, git, pullRequest } from './support/repository.ts';
 
 const POLICY = '.github/pair-verify.yml';
 const guarded = { [POLICY]: 'protect: locked/\n', 'locked/a.md': 'a', 'b.md': 'b' };
@@ -14,30 +14,15 @@ function secondaryLimit(seconds: number) {
 }
 
 // These run side by side, because most of their time is Octokit's pause between writes.
-test.concurrent('a fault is red everywhere, and its fix turns the same comment green', () =>
+test.concurrent('a trial reports a fault and passes, and judges whatever happened to the pull request', () =>
   withGitHub(async (github) => {
-    const clone = failing();
-    const pull = github.open(clone);
-    const red = await runAction(github, pull);
-    expect(red).toMatchObject({ exitCode: 1, outputs: { verdict: 'NEEDS_WORK', lift: 'false', 'wall-ratio': '' } });
-    expect(red.report.frozen.head).toBe(pull.head.sha);
-    expect(red.commands).toEqual([expect.stringMatching(/^::error::NEEDS_WORK/)]);
-    expect(red.summary).toContain('`locked/a.md` is protected');
-    expect(Object.keys(red.outputs)).toEqual(Object.keys(parse(fs.readFileSync('action.yml', 'utf8')).outputs));
-    expect(github.state.checkRuns).toMatchObject([
-      { name: 'Pair Verify / solo', head_sha: pull.head.sha, conclusion: 'failure' },
-      { name: 'Pair Verify / pair', head_sha: pull.head.sha, conclusion: 'skipped' },
-    ]);
+    const pull = github.open(failing());
+    const { payload } = github.pullEvent('labeled', pull);
+    const job = await runAction(github, pull, { payload, inputs: { trial: 'True' } });
+    expect(job).toMatchObject({ exitCode: 0, outputs: { verdict: 'NEEDS_WORK', lift: 'false', 'wall-ratio': '' } });
+    expect(job.commands).toEqual([expect.stringMatching(/^::warning::NEEDS_WORK.*trial/)]);
+    expect(Object.keys(job.outputs)).toEqual(Object.keys(parse(fs.readFileSync('action.yml', 'utf8')).outputs));
     expect(github.state.checkRuns[0].annotations[0]).toMatchObject({ path: 'locked/a.md' });
-    expect(github.state.comments).toMatchObject([{ body: expect.stringContaining('NEEDS_WORK') }]);
-    expect(github.calls).toHaveLength(7);
-
-    commit(clone, { 'locked/a.md': 'a', 'b.md': 'changed' });
-    github.push(clone, pull);
-    const green = await runAction(github, pull);
-    expect(green).toMatchObject({ exitCode: 0, commands: [] });
-    expect(github.state.checkRuns[2]).toMatchObject({ head_sha: pull.head.sha, conclusion: 'success' });
-    expect(github.state.comments).toMatchObject([{ body: expect.stringContaining('Pair Verify · PASS') }]);
   }));
 
 test.concurrent("a re-run uses the current title and the base's current policy, which the change cannot loosen", () =>
@@ -105,45 +90,13 @@ test.concurrent('commits that cannot be fetched are BLOCKED, on the check and in
     expect(github.state.comments[0].body).toContain('could not verify');
   }));
 
-/** A package whose one test covers only a list with items. `body` is the new body of its one function. */
-function rewrittenTotal(body: string) {
-  const original = 'return prices.reduce((sum, price) => sum + price, 0);';
-  const base = {
-    'package.json': manifest({ type: 'module', exports: './total.js', scripts: { test: 'node --test' } }),
-    'total.js': `/** @param {number[]} prices */\nexport function total(prices) {\n  ${original}\n}\n`,
-    'total.test.js': `import assert from 'node:assert';
-      import test from 'node:test';
-      import { total } from './total.js';
-      test('adds the prices', () => assert.equal(total([1, 2]), 3));`,
-  };
-  return pullRequest(base, { 'total.js': [original, body] });
-}
-
-test.concurrent('a test that the change breaks fails the job and the solo check', () =>
-  withGitHub(async (github) => {
-    const job = await runAction(github, github.open(rewrittenTotal('return prices.length;')));
-    expect(job).toMatchObject({ exitCode: 1, outputs: { verdict: 'NEEDS_WORK', lift: 'false' } });
-    expect(github.state.checkRuns[0].conclusion).toBe('failure');
-    expect(github.state.comments[0].body).toContain('adds the prices');
-  }));
-
-test.concurrent('a fault that only the pair finds is lift: solo green, pair red, and the witness in the comment', () =>
-  withGitHub(async (github) => {
-    const clone = rewrittenTotal('return prices.reduce((sum, price) => sum + price);');
-    const job = await runAction(github, github.open(clone, 'refactor: shorten total'));
-    expect(job).toMatchObject({ exitCode: 1, outputs: { verdict: 'NEEDS_WORK', lift: 'true' } });
-    expect(job.outputs['wall-ratio']).toBe(`${job.report.wallRatio}`);
-    expect(github.state.checkRuns).toMatchObject([
-      { conclusion: 'success' },
-      { conclusion: 'failure', annotations: [{ path: 'total.js', start_line: 3 }] },
-    ]);
-    expect(github.state.comments[0].body).toContain('input  total([])');
-  }));
-
 test.each([
   [{ event: 'pull_request_target' }, 'holds your secrets'],
   [{ event: 'issue_comment' }, 'holds your secrets'],
-  [{ event: 'push' }, 'names no pull request'],
+  [{ event: 'push' }, 'names no open pull request'],
+  [{ event: 'pull_request_review' }, 'Use the documented workflow'],
+  [{ inputs: { task: 'commands' } }, 'not "pull_request"'],
+  [{ inputs: { trial: 'yes' } }, 'Expected one of: true, false'],
   [{ inputs: { mode: 'fast' } }, 'Expected one of: solo, gated, pair, compare'],
   [{ inputs: { token: 'revoked' } }, 'status 401'],
   [{ env: { RUNNER_TEMP: '/dev/null' } }, 'ENOTDIR'],

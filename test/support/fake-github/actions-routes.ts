@@ -35,7 +35,9 @@ const runOf = ({ state, params }: Call) => found(runsOf(state).find(({ id }) => 
 
 function listRuns({ state, params, query }: Call) {
   if (params.file !== 'verify.yml') throw new Refusal(404, 'Not Found');
-  const runs = runsOf(state).filter((run) => run.event === query.get('event') && run.head_sha === query.get('head_sha'));
+  const runs = runsOf(state).filter(
+    (run) => run.event === query.get('event') && run.head_sha === query.get('head_sha'),
+  );
   return { total_count: runs.length, workflow_runs: runs };
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { git } from '../repository.ts';
+import { ACTIONS_ROUTES } from './actions-routes.ts';
 import { APP_ROUTES } from './app-routes.ts';
 import { addLifeRoutes } from './life-routes.ts';
 import { addReviewRoutes } from './review-routes.ts';
@@ -61,6 +62,7 @@ export const ROUTES: Record<string, Route> = {
     (call) => void call.state.comments.splice(call.state.comments.indexOf(commentOf(call)), 1),
   ],
   ...APP_ROUTES,
+  ...ACTIONS_ROUTES,
 };
 
 addLifeRoutes(ROUTES);

@@ -1,4 +1,6 @@
 import fs from 'node:fs';
+import { parse } from 'yaml';
+import { workflowText } from '../../../src/action/workflow.ts';
 import { tempDir, writeFiles } from '../repository.ts';
 import { runBundle } from '../run.ts';
 import type { FakeGitHub } from './index.ts';
@@ -74,4 +76,14 @@ export function startAction(
 
 export function runAction(github: FakeGitHub, pull: Pull, job?: Job) {
   return startAction(github, pull, job).finished;
+}
+
+/** Runs the job that the documented workflow has for a webhook, with that job's inputs and permissions. */
+export function deliver(github: FakeGitHub, pull: Pull, { name, payload }: { name: string; payload: object }) {
+  const { jobs } = parse(workflowText());
+  const { permissions, steps } = ['issue_comment', 'pull_request_review'].includes(name) ? jobs.commands : jobs.verify;
+  const isReadOnly = name.startsWith('pull_request') && pull.head.repo?.id !== pull.base.repo?.id;
+  const granted = Object.entries(permissions).map(([scope, level]) => [scope, isReadOnly ? 'read' : level]);
+  const token = github.token(Object.fromEntries(granted));
+  return runAction(github, pull, { event: name, payload, inputs: { ...steps[0].with, token } });
 }

@@ -1,4 +1,4 @@
-export type Permission = 'contents' | 'checks' | 'pull-requests' | 'issues';
+export type Permission = 'contents' | 'checks' | 'pull-requests' | 'issues' | 'actions';
 
 /** Whom a token acts as, and what it may do. */
 export interface Grant {
