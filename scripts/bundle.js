@@ -2,6 +2,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import zlib from 'node:zlib';
 import { build } from 'esbuild';
 
 const root = path.resolve(import.meta.dirname, '..');
@@ -47,6 +49,22 @@ function fingerprint(builds) {
   return hash.digest('hex').slice(0, 16);
 }
 
+/**
+ * One of PGlite's files, compressed. The committed copy is kept while it holds the same bytes, since the best
+ * compression is slow and its output can differ between versions of Node.
+ */
+async function packed(name) {
+  const bytes = fs.readFileSync(path.join(root, 'node_modules/@electric-sql/pglite/dist', name));
+  const file = `pglite/${name}.br`;
+  const committed = path.join(root, 'dist', file);
+  const earlier = fs.existsSync(committed) && fs.readFileSync(committed);
+  if (earlier && zlib.brotliDecompressSync(earlier).equals(bytes)) return [file, earlier];
+  const { BROTLI_PARAM_QUALITY, BROTLI_PARAM_LGWIN } = zlib.constants;
+  const params = { [BROTLI_PARAM_QUALITY]: outdir === path.join(root, 'dist') ? 11 : 1, [BROTLI_PARAM_LGWIN]: 24 };
+  return [file, await promisify(zlib.brotliCompress)(bytes, { params })];
+}
+
+const database = await Promise.all(['pglite.wasm', 'pglite.data', 'initdb.wasm'].map(packed));
 fs.rmSync(outdir, { recursive: true, force: true });
 const builds = await Promise.all([
   build({
@@ -70,5 +88,7 @@ const builds = await Promise.all([
 const { version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 const manifest = { type: 'module', version, build: fingerprint(builds) };
 fs.mkdirSync(path.join(outdir, 'inside'), { recursive: true });
+fs.mkdirSync(path.join(outdir, 'pglite'));
+for (const [file, bytes] of database) fs.writeFileSync(path.join(outdir, file), bytes);
 fs.writeFileSync(path.join(outdir, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
 fs.writeFileSync(path.join(outdir, 'LICENSES.txt'), licences(builds));

@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { createProbot, type Probot } from 'probot';
+import { openModels } from '../cli/models.ts';
+import { messageOf, WrongCall } from '../errors.ts';
+import { openDatabase } from './database.ts';
+import { every } from './every.ts';
+import { openGitHub } from './github.ts';
+import { listen, statusRoutes, webhookRoutes } from './http.ts';
+import { openMetrics } from './metrics.ts';
+import { register } from './register.ts';
+import { githubUrls, readSettings, type Settings } from './settings.ts';
+import { startWorkers } from './workers.ts';
+
+type Role = 'server' | 'worker';
+
+/** The system's folders, which the sandbox shows to every job, less those that it masks. */
+const SHOWN_TO_JOBS = /^\/(usr(?!(\/local)?\/(src|etc)\/)|s?bin|lib(32|64)?|nix\/store)\//;
+
+export function refuseUnsafe(role: Role, settings: Settings, secretFiles: string[]): void {
+  if (role === 'worker' && !settings.DATABASE_URL) {
+    throw new WrongCall('A worker needs DATABASE_URL: the embedded queue serves one process only.');
+  }
+  if (role === 'server' && !settings.WEBHOOK_SECRET) {
+    throw new WrongCall('WEBHOOK_SECRET is not set. Without it, anyone could send deliveries.');
+  }
+  if (settings.WORKERS === 0 && !settings.DATABASE_URL) {
+    throw new WrongCall('With WORKERS=0 and no DATABASE_URL, nothing would ever run.');
+  }
+  const places = [settings.DATA_DIR, ...secretFiles].map((place) => (existsSync(place) ? realpathSync(place) : place));
+  const shown = places.find((place) => SHOWN_TO_JOBS.test(place));
+  if (shown) throw new WrongCall(`Code in the sandbox could read ${shown}. Move it, such as to /var/lib/pair-verify.`);
+}
+
+async function openProbot(settings: Settings): Promise<Probot> {
+  try {
+    const { APP_ID: appId, LOG_LEVEL: logLevel } = settings;
+    const overrides = { appId, logLevel, logFormat: 'json', baseUrl: githubUrls(settings).api } as const;
+    return await createProbot({ overrides }).ready();
+  } catch (error) {
+    throw new WrongCall(`Set PRIVATE_KEY or PRIVATE_KEY_PATH to the App's key in PEM form (${messageOf(error)}).`);
+  }
+}
+
+/** Runs the App until it is told to stop. A worker takes no webhooks. */
+export async function serve(role: Role): Promise<void> {
+  const envFiles = [path.resolve('.env')].filter(existsSync);
+  for (const file of envFiles) process.loadEnvFile(file);
+  if (role === 'server' && !process.env.APP_ID) return register();
+
+  const settings = readSettings(process.env);
+  const keyFile = process.env.PRIVATE_KEY_PATH;
+  refuseUnsafe(role, settings, keyFile ? [keyFile, ...envFiles] : envFiles);
+  // A mistyped engine or a missing key should stop the start, and not every run.
+  if (settings.WORKERS > 0) await openModels({ primary: settings.PRIMARY_ENGINE, pair: settings.PAIR_ENGINE }, process.env);
+  const probot = await openProbot(settings);
+  const { log } = probot;
+  if (settings.ALLOWED_ACCOUNTS.length === 0) {
+    log.warn('ALLOWED_ACCOUNTS is not set, so this App serves nobody. List the accounts to serve, or * for all.');
+  }
+
+  const complain = (err: unknown): void => log.error({ err }, 'The queue reported an error');
+  const database = await openDatabase(settings, complain);
+  const services = { ...database, settings, log, github: openGitHub(probot, settings), metrics: openMetrics(database.sql) };
+  const port = role === 'server' ? settings.PORT : settings.WORKER_PORT;
+  const routes = { ...statusRoutes(services), ...(role === 'server' ? await webhookRoutes(probot, services) : {}) };
+  const stopAsked = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const server = port === undefined ? undefined : await listen(services, port, routes);
+  const drain = await startWorkers(services);
+  const reconciles = role === 'server' && settings.ALLOWED_ACCOUNTS.length > 0;
+  const stopAsking = reconciles ? every(settings.RECONCILE_SECONDS, () => database.boss.send('reconcile'), complain) : undefined;
+  log.info({ role, workers: settings.WORKERS, queue: settings.DATABASE_URL ? 'postgres' : 'embedded' }, 'Started');
+
+  await stopAsked;
+  // Deliveries are still stored while jobs drain, since GitHub would not send them again.
+  log.info('Draining');
+  await stopAsking?.();
+  await drain();
+  server?.close();
+  await database.close();
+  process.exit(0);
+}
