@@ -1,7 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Does `work` now and after each pause, never twice at once. The result stops it, and waits for work under way. */
-export function every(seconds: number, work: () => Promise<unknown>, onError: (error: unknown) => void): () => Promise<void> {
+export function every(
+  seconds: number,
+  work: () => Promise<unknown>,
+  onError: (error: unknown) => void,
+): () => Promise<void> {
   const stop = new AbortController();
   async function loop(): Promise<void> {
     while (!stop.signal.aborted) {

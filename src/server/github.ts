@@ -47,7 +47,9 @@ export function openGitHub(probot: Probot, settings: Settings): GitHub {
       const say = (line: string): void => probot.log.warn({ installation }, line);
       const client = openClient({ token: lister, baseUrl: githubUrls(settings).api, say });
       const all = await client.paginate(client.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
-      return all.filter(({ archived }) => !archived).map(({ id, owner, name }) => ({ id, owner: owner.login, repo: name }));
+      return all
+        .filter(({ archived }) => !archived)
+        .map(({ id, owner, name }) => ({ id, owner: owner.login, repo: name }));
     },
   };
 }

@@ -55,7 +55,11 @@ export function statusRoutes({ sql, metrics: { registry } }: Services): Record<s
   };
 }
 
-export async function listen({ settings, log }: Services, port: number, routes: Record<string, Handler>): Promise<Server> {
+export async function listen(
+  { settings, log }: Services,
+  port: number,
+  routes: Record<string, Handler>,
+): Promise<Server> {
   const server = createServer((request, response) => {
     const handle = routes[`${request.method} ${request.url?.split('?')[0]}`];
     if (!handle) return void response.writeHead(404).end();

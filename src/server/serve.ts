@@ -52,7 +52,8 @@ export async function serve(role: Role): Promise<void> {
   const keyFile = process.env.PRIVATE_KEY_PATH;
   refuseUnsafe(role, settings, keyFile ? [keyFile, ...envFiles] : envFiles);
   // A mistyped engine or a missing key should stop the start, and not every run.
-  if (settings.WORKERS > 0) await openModels({ primary: settings.PRIMARY_ENGINE, pair: settings.PAIR_ENGINE }, process.env);
+  if (settings.WORKERS > 0)
+    await openModels({ primary: settings.PRIMARY_ENGINE, pair: settings.PAIR_ENGINE }, process.env);
   const probot = await openProbot(settings);
   const { log } = probot;
   if (settings.ALLOWED_ACCOUNTS.length === 0) {
@@ -61,14 +62,22 @@ export async function serve(role: Role): Promise<void> {
 
   const complain = (err: unknown): void => log.error({ err }, 'The queue reported an error');
   const database = await openDatabase(settings, complain);
-  const services = { ...database, settings, log, github: openGitHub(probot, settings), metrics: openMetrics(database.sql) };
+  const services = {
+    ...database,
+    settings,
+    log,
+    github: openGitHub(probot, settings),
+    metrics: openMetrics(database.sql),
+  };
   const port = role === 'server' ? settings.PORT : settings.WORKER_PORT;
   const routes = { ...statusRoutes(services), ...(role === 'server' ? await webhookRoutes(probot, services) : {}) };
   const stopAsked = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   const server = port === undefined ? undefined : await listen(services, port, routes);
   const drain = await startWorkers(services);
   const reconciles = role === 'server' && settings.ALLOWED_ACCOUNTS.length > 0;
-  const stopAsking = reconciles ? every(settings.RECONCILE_SECONDS, () => database.boss.send('reconcile'), complain) : undefined;
+  const stopAsking = reconciles
+    ? every(settings.RECONCILE_SECONDS, () => database.boss.send('reconcile'), complain)
+    : undefined;
   log.info({ role, workers: settings.WORKERS, queue: settings.DATABASE_URL ? 'postgres' : 'embedded' }, 'Started');
 
   await stopAsked;

@@ -29,7 +29,11 @@ export async function startWorkers(services: Services): Promise<() => Promise<vo
     log.error({ err, during, job }, 'Work failed');
     metrics.errors.inc({ during });
   }
-  async function work<Data>(queue: string, options: WorkOptions, handle: (job: Job<Data>) => Promise<void>): Promise<void> {
+  async function work<Data>(
+    queue: string,
+    options: WorkOptions,
+    handle: (job: Job<Data>) => Promise<void>,
+  ): Promise<void> {
     queues.push(queue);
     await boss.work<Data>(queue, { pollingIntervalSeconds: POLL_SECONDS, ...options }, async ([job]) => {
       if (!job) return;
@@ -55,12 +59,19 @@ export async function startWorkers(services: Services): Promise<() => Promise<vo
     );
   }
   const timers = [
-    every(STRANDED_SECONDS, () => finishStranded(services), (error) => complain('finish', error)),
+    every(
+      STRANDED_SECONDS,
+      () => finishStranded(services),
+      (error) => complain('finish', error),
+    ),
     every(TIDY_SECONDS, tidy, (error) => complain('tidy', error)),
   ];
 
   return async () => {
-    const idle = Promise.all([...timers.map((stop) => stop()), ...queues.map((queue) => boss.offWork(queue, { wait: true }))]);
+    const idle = Promise.all([
+      ...timers.map((stop) => stop()),
+      ...queues.map((queue) => boss.offWork(queue, { wait: true })),
+    ]);
     await Promise.race([idle, setTimeout(settings.DRAIN_SECONDS * 1000)]);
     shutdown.abort(new Error('The App is stopping.'));
     await Promise.race([idle, setTimeout(STOP_SECONDS * 1000)]);
