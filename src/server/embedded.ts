@@ -9,6 +9,9 @@ import { distDir } from '../product.ts';
 import type { Connection } from './database.ts';
 import { lockFolder } from './lock.ts';
 
+// Its types come only with those of browsers.
+declare const WebAssembly: { compile(bytes: Uint8Array): Promise<object> };
+
 async function unpack(name: string): Promise<Uint8Array<ArrayBuffer>> {
   return promisify(brotliDecompress)(await fs.readFile(path.join(distDir(), 'pglite', `${name}.br`)));
 }

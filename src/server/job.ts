@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import path from 'node:path';
 import { type ModelChoice, openModels } from '../cli/models.ts';
 import { WrongCall } from '../errors.ts';
@@ -21,14 +22,24 @@ export interface Job {
   models: ModelChoice & { absent?: string };
 }
 
-export type JobMessage = { progress: string } | { report?: Report } | { wrongCall: string };
+export type JobResult = { report?: Report } | { wrongCall: string };
+export type JobMessage = { progress: string } | { asks: 'approval' } | JobResult;
+
+/** Only the worker talks to GitHub's API. */
+async function isApproved(): Promise<boolean> {
+  const answer = once(process, 'message');
+  await tell({ asks: 'approval' });
+  const [{ approved }] = await answer;
+  return approved;
+}
 
 async function work(job: Job, repo: string, options: RunOptions): Promise<Report | undefined> {
   const { remote, head, assignment } = job;
   await git(path.dirname(repo), ['init', '--quiet', '--bare', repo]);
   if (!assignment) return void (await warm({ repo, remote }, head, options));
   const models = job.models.absent ? { absent: [job.models.absent] } : await openModels(job.models, process.env);
-  return verify({ ...assignment.change, repo, remote }, { ...options, ...assignment.options, models });
+  const decisions = { dismissals: [], ...assignment.options.decisions, isApproved };
+  return verify({ ...assignment.change, repo, remote }, { ...options, ...assignment.options, decisions, models });
 }
 
 function tell(message: JobMessage): Promise<unknown> {

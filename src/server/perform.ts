@@ -4,9 +4,10 @@ import { readAssignment } from '../github/assignment.ts';
 import { mainCheckRun } from '../github/check-runs.ts';
 import { publish } from '../github/publish.ts';
 import type { Judged } from '../github/subject.ts';
+import type { Listener } from './child.ts';
 import { every } from './every.ts';
 import { finish, record } from './finish.ts';
-import { isSuperseded, type Run, startRun } from './runs.ts';
+import { closeToRepeats, isSuperseded, type Run, startRun } from './runs.ts';
 import type { Services } from './services.ts';
 import { verifyRun, warmRun } from './verify-run.ts';
 
@@ -14,7 +15,13 @@ const WATCH_SECONDS = 1;
 /** A run that is shorter than this reports progress once, which keeps it to three requests for its check. */
 const PROGRESS_SECONDS = 60;
 
-async function judge(services: Services, run: Run, subject: Judged, signal: AbortSignal): Promise<Ending> {
+interface Signals {
+  signal: AbortSignal;
+  /** The only reason to stop posting halfway: another worker may have the job by now. */
+  lost: AbortSignal;
+}
+
+async function judge(services: Services, run: Run, subject: Judged, { signal, lost }: Signals): Promise<Ending> {
   const { github, log, sql, metrics } = services;
   const { id, place, checkId } = run;
   const assignment = run.assignment ?? (await readAssignment(await github.client(place), subject));
@@ -27,18 +34,25 @@ async function judge(services: Services, run: Run, subject: Judged, signal: Abor
     await showProgress(await github.client(place), subject, checkId, activity);
   }
   const stopShowing = every(PROGRESS_SECONDS, show, (err) => log.warn({ err, run: id }, 'Could not show progress'));
-  const report = await verifyRun(services, run, assignment, signal, (now) => {
-    activity = now;
-  }).finally(stopShowing);
+  const listener: Listener = {
+    progress(now) {
+      activity = now;
+    },
+    async isApproved() {
+      await closeToRepeats(sql, id);
+      const { options } = await readAssignment(await github.client(place), subject);
+      return (await options.decisions?.isApproved()) ?? false;
+    },
+  };
+  const report = await verifyRun(services, run, assignment, signal, listener).finally(stopShowing);
 
   if (await isSuperseded(sql, id)) return SUPERSEDED;
-  signal.throwIfAborted();
   const options = { known: assignment.change.witnesses, runId: id };
-  for (const failure of await publish(await github.client(place, { signal }), subject, report, options)) {
+  for (const failure of await publish(await github.client(place, { signal: lost }), subject, report, options)) {
     log.warn({ run: id, ...failure }, 'Could not post a part of the report');
     metrics.errors.inc({ during: 'publish' });
   }
-  signal.throwIfAborted();
+  lost.throwIfAborted();
   const { conclusion, title, summary } = mainCheckRun(report);
   return { conclusion: conclusion === 'success' ? 'success' : 'failure', title, summary };
 }
@@ -77,7 +91,8 @@ export async function perform(services: Services, id: string, retried: boolean, 
     if (error instanceof WrongCall) return blocked(messageOf(error));
     throw error;
   }
-  const work = subject.kind === 'push' ? warmRun(services, run, signal) : judge(services, run, subject, signal);
+  const work =
+    subject.kind === 'push' ? warmRun(services, run, signal) : judge(services, run, subject, { signal, lost });
   const ending = await work.catch(endingFor).finally(stopWatching);
   await (ending ? finish(services, run, ending) : record(services, run, 'warmed'));
 }

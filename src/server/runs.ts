@@ -73,6 +73,11 @@ export async function addRun(sql: Sql, id: string, task: Task): Promise<Run | un
   return rows.map(runOf)[0];
 }
 
+/** The digest leaves out reviews. Once a run has looked at them, a later delivery must replace it. */
+export async function closeToRepeats(sql: Sql, id: string): Promise<void> {
+  await sql(`UPDATE pair_verify.runs SET digest = '' WHERE id = $1`, [id]);
+}
+
 export async function recordCheck(sql: Sql, id: string, checkId: number): Promise<void> {
   await sql('UPDATE pair_verify.runs SET check_id = $2 WHERE id = $1', [id, checkId]);
 }

@@ -2,7 +2,7 @@ import { remoteOf } from '../github/pull-request.ts';
 import type { Assignment } from '../github/subject.ts';
 import type { Report } from '../report/schema.ts';
 import { operatorFor } from './caches.ts';
-import { runInChild } from './child.ts';
+import { type Listener, runInChild } from './child.ts';
 import type { Job } from './job.ts';
 import type { Run } from './runs.ts';
 import type { Services } from './services.ts';
@@ -40,11 +40,11 @@ export async function verifyRun(
   run: Run,
   assignment: Assignment,
   signal: AbortSignal,
-  progress: (activity: string) => void,
+  listener: Listener,
 ): Promise<Report> {
   const job = await jobFor(services, run);
   const { models, reservation } = await grantModels(services, run, assignment);
-  const report = await runInChild({ ...job, assignment, models }, signal, progress);
+  const report = await runInChild({ ...job, assignment, models }, signal, listener);
   if (!report) throw new Error('The job gave no report.');
   if (reservation) {
     const cost = costOf(report, services.settings.RUN_COST_USD);
@@ -55,6 +55,6 @@ export async function verifyRun(
 }
 
 export async function warmRun(services: Services, run: Run, signal: AbortSignal): Promise<undefined> {
-  await runInChild(await jobFor(services, run), signal, () => {});
+  await runInChild(await jobFor(services, run), signal);
   return undefined;
 }
