@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { createProbot, type Probot } from 'probot';
 import { openModels } from '../cli/models.ts';
@@ -9,28 +9,8 @@ import { openGitHub } from './github.ts';
 import { listen, statusRoutes, webhookRoutes } from './http.ts';
 import { openMetrics } from './metrics.ts';
 import { register } from './register.ts';
-import { githubUrls, readSettings, type Settings } from './settings.ts';
+import { githubUrls, type Role, readSettings, refuseUnsafe, type Settings } from './settings.ts';
 import { startWorkers } from './workers.ts';
-
-type Role = 'server' | 'worker';
-
-/** The system's folders, which the sandbox shows to every job, less those that it masks. */
-const SHOWN_TO_JOBS = /^\/(usr(?!(\/local)?\/(src|etc)\/)|s?bin|lib(32|64)?|nix\/store)\//;
-
-export function refuseUnsafe(role: Role, settings: Settings, secretFiles: string[]): void {
-  if (role === 'worker' && !settings.DATABASE_URL) {
-    throw new WrongCall('A worker needs DATABASE_URL: the embedded queue serves one process only.');
-  }
-  if (role === 'server' && !settings.WEBHOOK_SECRET) {
-    throw new WrongCall('WEBHOOK_SECRET is not set. Without it, anyone could send deliveries.');
-  }
-  if (settings.WORKERS === 0 && !settings.DATABASE_URL) {
-    throw new WrongCall('With WORKERS=0 and no DATABASE_URL, nothing would ever run.');
-  }
-  const places = [settings.DATA_DIR, ...secretFiles].map((place) => (existsSync(place) ? realpathSync(place) : place));
-  const shown = places.find((place) => SHOWN_TO_JOBS.test(place));
-  if (shown) throw new WrongCall(`Code in the sandbox could read ${shown}. Move it, such as to /var/lib/pair-verify.`);
-}
 
 async function openProbot(settings: Settings): Promise<Probot> {
   try {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { WrongCall } from '../errors.ts';
@@ -66,4 +67,25 @@ export function githubUrls({ GHE_HOST, GHE_PROTOCOL }: Settings): { web: string;
   if (!GHE_HOST) return { web: 'https://github.com', api: 'https://api.github.com' };
   const web = `${GHE_PROTOCOL}://${GHE_HOST}`;
   return { web, api: `${web}/api/v3` };
+}
+
+export type Role = 'server' | 'worker';
+
+/** The system's folders, which the sandbox shows to every job, less those that it masks. */
+const SHOWN_TO_JOBS = /^\/(usr(?!(\/local)?\/(src|etc)\/)|s?bin|lib(32|64)?|nix\/store)\//;
+
+/** Refuses a set-up that could not work, or that would show the App's data to the code that it runs. */
+export function refuseUnsafe(role: Role, settings: Settings, secretFiles: string[]): void {
+  if (role === 'worker' && !settings.DATABASE_URL) {
+    throw new WrongCall('A worker needs DATABASE_URL: the embedded queue serves one process only.');
+  }
+  if (role === 'server' && !settings.WEBHOOK_SECRET) {
+    throw new WrongCall('WEBHOOK_SECRET is not set. Without it, anyone could send deliveries.');
+  }
+  if (settings.WORKERS === 0 && !settings.DATABASE_URL) {
+    throw new WrongCall('With WORKERS=0 and no DATABASE_URL, nothing would ever run.');
+  }
+  const places = [settings.DATA_DIR, ...secretFiles].map((place) => (existsSync(place) ? realpathSync(place) : place));
+  const shown = places.find((place) => SHOWN_TO_JOBS.test(place));
+  if (shown) throw new WrongCall(`Code in the sandbox could read ${shown}. Move it, such as to /var/lib/pair-verify.`);
 }
