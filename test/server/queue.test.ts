@@ -1,7 +1,8 @@
-import { openDatabase } from '../../src/server/database.ts';
+import { openDatabase, type Sql } from '../../src/server/database.ts';
 import { receive } from '../../src/server/deliveries.ts';
 import { migrationScript } from '../../src/server/migrations.ts';
 import * as runs from '../../src/server/runs.ts';
+import type { Services } from '../../src/server/services.ts';
 import { readSettings } from '../../src/server/settings.ts';
 import { costOf, reserve, settle } from '../../src/server/spending.ts';
 import { grantModels } from '../../src/server/verify-run.ts';
@@ -15,11 +16,11 @@ const settings = readSettings({
   PAIR_ENGINE: 'anthropic/some-model',
   DAILY_COST_USD: '4',
 });
-let services;
-let sql;
+let services: Services;
+let sql: Sql;
 
 beforeAll(async () => {
-  services = { settings, ...(await openDatabase(settings, console.error)) };
+  services = { settings, ...(await openDatabase(settings, console.error)) } as Services;
   sql = services.sql;
 });
 beforeEach(() => sql('TRUNCATE pair_verify.runs, pair_verify.spending; DELETE FROM pgboss.job'));
