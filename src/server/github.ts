@@ -12,28 +12,35 @@ export interface GitHub {
   repositories(installation: number): Promise<(RepositoryName & { id: number })[]>;
 }
 
-interface Grant {
-  token: string;
-  expiresAt: string;
-}
+type Scope = { repository_ids: number[] } | { permissions: { metadata: 'read' } };
 
 const LEAST_LIFE_MS = 20 * 60_000;
 
 export function openGitHub(probot: Probot, settings: Settings): GitHub {
-  async function token({ installation, repository }: Place): Promise<string> {
+  const tokens = new Map<string, { token: string; expires_at: string }>();
+
+  /** Not through Octokit's `auth()`: Probot sends that request to github.com even where the base URL is another. */
+  async function tokenFor(installation: number, scope: Scope): Promise<string> {
+    for (const [key, { expires_at }] of tokens) {
+      if (Date.parse(expires_at) - Date.now() < LEAST_LIFE_MS) tokens.delete(key);
+    }
+    const key = JSON.stringify([installation, scope]);
+    const known = tokens.get(key);
+    if (known) return known.token;
     const app = await probot.auth();
-    const scope = { type: 'installation', installationId: installation, repositoryIds: [repository] };
-    const cached = (await app.auth(scope)) as Grant;
-    if (Date.parse(cached.expiresAt) - Date.now() > LEAST_LIFE_MS) return cached.token;
-    return ((await app.auth({ ...scope, refresh: true })) as Grant).token;
+    const { data } = await app.rest.apps.createInstallationAccessToken({ installation_id: installation, ...scope });
+    tokens.set(key, { token: data.token, expires_at: data.expires_at });
+    return data.token;
   }
 
+  function clientWith(token: string, request?: Record<string, unknown>): Client {
+    return openClient({ token, baseUrl: githubUrls(settings).api, request, say: (line) => probot.log.warn(line) });
+  }
+
+  const token = (place: Place): Promise<string> => tokenFor(place.installation, { repository_ids: [place.repository] });
   return {
     token,
-    async client(place, request) {
-      const say = (line: string): void => probot.log.warn(place, line);
-      return openClient({ token: await token(place), baseUrl: githubUrls(settings).api, request, say });
-    },
+    client: async (place, request) => clientWith(await token(place), request),
     async installations() {
       const app = await probot.auth();
       const all = await app.paginate(app.rest.apps.listInstallations, { per_page: 100 });
@@ -41,11 +48,7 @@ export function openGitHub(probot: Probot, settings: Settings): GitHub {
       return served.map(({ id }) => id);
     },
     async repositories(installation) {
-      const app = await probot.auth();
-      const scope = { type: 'installation', installationId: installation, permissions: { metadata: 'read' } };
-      const { token: lister } = (await app.auth(scope)) as Grant;
-      const say = (line: string): void => probot.log.warn({ installation }, line);
-      const client = openClient({ token: lister, baseUrl: githubUrls(settings).api, say });
+      const client = clientWith(await tokenFor(installation, { permissions: { metadata: 'read' } }));
       const all = await client.paginate(client.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
       return all
         .filter(({ archived }) => !archived)
