@@ -2,8 +2,16 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { Unverifiable } from '../errors.ts';
 import { hostView } from './host-view.ts';
-import { rlimits, superviseWithin, tmpfsSize, WATCHABLE } from './limits/limited.ts';
-import { type Disk, type Limits, mountVariable, type Outcome, type Sandbox, type Task } from './sandbox.ts';
+import { LINGER_ON_FAILURE, rlimits, sealed, superviseWithin, tmpfsSize, WATCHABLE } from './limits/limited.ts';
+import {
+  type Disk,
+  type Limits,
+  MEMORY_FOLDERS,
+  mountVariable,
+  type Outcome,
+  type Sandbox,
+  type Task,
+} from './sandbox.ts';
 import { supervise } from './supervise.ts';
 
 export interface BubblewrapOptions {
@@ -32,7 +40,6 @@ const ISOLATION =
   );
 /** /proc is read-only because its kernel settings go by the real user, who may be root. */
 const PRIVATE_FOLDERS = '--proc /proc --remount-ro /proc --dev /dev'.split(' ');
-const MEMORY_FOLDERS = ['/tmp', '/run', '/var/tmp', '/dev/shm'];
 /** Bubblewrap mounts overlays itself only from 0.11, so an outer one, which runs no foreign code, mounts ours. */
 const MOUNTER = '--unshare-user --uid 0 --gid 0 --cap-add ALL --dev-bind / / --die-with-parent'.split(' ');
 const MOUNT_OVERLAY =
@@ -96,7 +103,9 @@ function bubblewrap(options: BubblewrapOptions, overlay: boolean): Sandbox {
       ...mounts.flatMap(({ dir, at, writable }) => [writable ? '--bind' : '--ro-bind', dir, at]),
       ...copied.flatMap((layer, n) => ['--ro-bind', layer, `/layers/${layerName(n)}`]),
       ...['env', 'command'].flatMap((name) => ['--ro-bind', own(name), `/pair-verify/${name}.sh`]),
-      ...['--bind', own(overlaid ? 'merged' : 'box'), BOX, '--chdir', REPO_INSIDE, '/bin/sh', '-c'],
+      ...['--bind', own(overlaid ? 'merged' : 'box'), BOX],
+      ...(limits ? sealed(host.args) : []),
+      ...['--chdir', REPO_INSIDE, ...(limits ? LINGER_ON_FAILURE : []), '/bin/sh', '-c'],
       `${limits ? rlimits(limits) : ''}${copied.length > 0 ? COPY_LAYERS : ''}. /pair-verify/env.sh; . /pair-verify/command.sh`,
     ];
     const lower = disk.layers

@@ -6,6 +6,9 @@ export interface Mount {
   writable?: boolean;
 }
 
+/** Each is a tmpfs of the task's own. */
+export const MEMORY_FOLDERS = ['/tmp', '/run', '/var/tmp', '/dev/shm'];
+
 /** What one task may use, whatever it asks for. */
 export interface Limits {
   /** With the files in `/tmp`, `/dev/shm` and the other folders that live in memory. */

@@ -26,9 +26,10 @@ test.each(
     ['many processes', 'for n in $(seq 80); do sleep 15 & done; wait', '60 processes and threads'],
     ['many threads', `for n in $(seq 10); do ${hold(0)} & done; wait`, '60 processes and threads', { memoryMb: 500 }],
     ['one large file, written in a moment', `${write('big', 30)}; true`, '20 MB of disk'],
+    ['one large file in /tmp, which fails at once', write('/tmp/big', 30), '20 MB of disk'],
     ['files in a locked folder', `mkdir d; ${write('d/a', 12)}; ${write('d/b', 12)}; chmod 0 d`, '20 MB of disk'],
     ['files in the home and in /tmp', `${write('~/a', 12)}; ${write('/tmp/b', 12)}; sleep 15`, '20 MB of disk'],
-    ['files in /dev/shm and /', `${write('/dev/shm/a', 12)}; ${write('/b', 12)}; sleep 15`, '20 MB of disk'],
+    ['files in /dev/shm and /run', `${write('/dev/shm/a', 12)}; ${write('/run/b', 12)}; sleep 15`, '20 MB of disk'],
     [
       'open files with no name',
       `exec 5>a 6>b; rm a b; ${write('&5', 12)}; ${write('&6', 12)}; sleep 15`,
@@ -63,6 +64,17 @@ test("a task's own timeout, or a notice that it prints, is no limit of the opera
 test('a task cannot raise its caps, or make a namespace to mount folders in', async () => {
   const { output } = await run('ulimit -f unlimited || echo capped; unshare -U true || echo refused');
   expect(output).toMatch(/^capped$[\s\S]*^refused$/m);
+});
+
+test('a task can write to no folder in memory but those that are measured', async () => {
+  const { output } = await run(
+    'for dir in / /dev /var /usr/src /pair-verify /var/tmp; do touch $dir/a 2>/dev/null && echo $dir; done',
+  );
+  expect(output).toBe('/var/tmp\n');
+});
+
+test('a failure within the limits keeps its exit code', async () => {
+  expect(await run('exit 7')).toMatchObject({ exitCode: 7, timedOut: false, output: '' });
 });
 
 test('an aborted task rejects', async () => {

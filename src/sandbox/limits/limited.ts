@@ -13,9 +13,18 @@ const ENTER = '{ echo 1000 >/proc/self/oom_score_adj; echo $$ >"$0"; } 2>/dev/nu
 /** For the inner bubblewrap. In a user namespace of its own, a task could mount a tmpfs that we do not see. */
 export const WATCHABLE = ['--info-fd', '4', '--disable-userns'];
 
+/** Goes before the command. One that a backstop has just failed stays for a moment, for the watchdog to see why. */
+export const LINGER_ON_FAILURE = ['/bin/sh', '-c', '"$@" || { status=$?; sleep 0.3; exit $status; }', 'sh'];
+
 /** The bubblewrap arguments to put before a `--tmpfs`. */
 export function tmpfsSize({ memoryMb, diskMb }: Limits): string[] {
   return ['--size', String(Math.min(memoryMb, diskMb) * MB * HEADROOM)];
+}
+
+/** Goes after every mount. With the other folders in memory read-only, a task cannot move ours out of the watchdog's sight. */
+export function sealed(hostArgs: string[]): string[] {
+  const masks = hostArgs.filter((_, n) => hostArgs[n - 1] === '--tmpfs');
+  return ['/', '/dev', ...masks].flatMap((dir) => ['--remount-ro', dir]);
 }
 
 /** Shell commands for inside, where only the sandbox's processes count. One fails where the cap is already lower. */
@@ -41,7 +50,6 @@ export async function superviseWithin(
       path.join(scratch, 'box'),
       ...Object.values(task.mounts ?? {}).flatMap(({ dir, writable }) => (writable ? [dir] : [])),
     ],
-    memoryFolders: ['/', '/dev', ...argv.filter((_, n) => argv[n - 1] === '--tmpfs')],
   };
   const timeoutMs = Math.min(task.timeoutMs, limits.commandSeconds * 1000);
   const over = new AbortController();

@@ -1,6 +1,7 @@
 // What a task uses, read from outside. `root` is the sandbox's root as the host's /proc shows it.
 import fs from 'node:fs/promises';
 import { execa } from 'execa';
+import { MEMORY_FOLDERS } from '../sandbox.ts';
 
 /** A task can take the permissions off its own folders, so they are measured with the right to read them anyway. */
 const READER = '--unshare-user --uid 0 --gid 0 --cap-add CAP_DAC_READ_SEARCH --ro-bind / / --die-with-parent'.split(
@@ -50,9 +51,9 @@ export async function exactMemory(processes: string[]): Promise<{ own: number; s
   return { own: own * 1024, shared: shared * 1024 };
 }
 
-/** Each of `folders` is a tmpfs of its own. An empty file takes about a kilobyte of the kernel's memory. */
-export async function bytesInMemoryFolders(root: string, folders: string[]): Promise<number> {
-  const all = await Promise.all(folders.map((folder) => fs.statfs(root + folder).catch(() => undefined)));
+/** An empty file takes about a kilobyte of the kernel's memory. */
+export async function bytesInMemoryFolders(root: string): Promise<number> {
+  const all = await Promise.all(MEMORY_FOLDERS.map((folder) => fs.statfs(root + folder).catch(() => undefined)));
   return sum(all.map((one) => (one ? (one.blocks - one.bfree) * one.bsize + (one.files - one.ffree) * 1024 : 0)));
 }
 

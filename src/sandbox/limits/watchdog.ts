@@ -10,6 +10,8 @@ const DISK_EVERY_MS = 1000;
 /** A slow measurement is followed by a pause this many times as long, which bounds the watchdog's share of a core. */
 const PAUSE_FACTOR = 4;
 const LONGEST_PAUSE_MS = 10_000;
+/** Far longer than a sandbox takes to start or to end. */
+const LONGEST_UNSEEN_MS = 30_000;
 
 export interface Watched {
   limits: Limits;
@@ -18,8 +20,6 @@ export interface Watched {
   infoFile: string;
   /** Host folders that the task can write to. */
   diskFolders: string[];
-  /** Paths inside, each a tmpfs. */
-  memoryFolders: string[];
 }
 
 type Passed = keyof Limits | undefined;
@@ -38,13 +38,13 @@ async function lookInside({ infoFile }: Watched): Promise<{ root: string; proces
 }
 
 async function checkMemory(watched: Watched): Promise<Passed> {
-  const { limits, cgroup, memoryFolders } = watched;
+  const { limits, cgroup } = watched;
   const [byKernel, inside] = await Promise.all([cgroup?.passed(), lookInside(watched)]);
   if (byKernel || !inside) return byKernel;
   if (inside.processes.length > limits.processes) return 'processes';
   const { threads, bytes } = await usage.roughUse(inside.processes);
   if (threads > limits.processes) return 'processes';
-  const files = await usage.bytesInMemoryFolders(inside.root, memoryFolders);
+  const files = await usage.bytesInMemoryFolders(inside.root);
   if (files > limits.diskMb * MB) return 'diskMb';
   if (bytes + files <= limits.memoryMb * MB) return undefined;
   const { own, shared } = await usage.exactMemory(inside.processes);
@@ -56,7 +56,7 @@ async function checkDisk(watched: Watched): Promise<Passed> {
   if (Number.isNaN(bytes)) throw new Error("The sandbox's use of the disk could not be measured.");
   const inside = await lookInside(watched);
   if (inside) {
-    bytes += await usage.bytesInMemoryFolders(inside.root, watched.memoryFolders);
+    bytes += await usage.bytesInMemoryFolders(inside.root);
     bytes += await usage.bytesInNamelessFiles(inside.processes);
   }
   return bytes > watched.limits.diskMb * MB ? 'diskMb' : undefined;
@@ -73,11 +73,21 @@ async function repeat(check: () => Promise<Passed>, everyMs: number, over: Abort
   return undefined;
 }
 
+/** Throws for a task that runs where we cannot look, since it would have no limits. */
+function sightCheck(watched: Watched): () => Promise<undefined> {
+  let unseenMs = 0;
+  return async () => {
+    unseenMs = (await lookInside(watched)) ? 0 : unseenMs + DISK_EVERY_MS;
+    if (unseenMs > LONGEST_UNSEEN_MS) throw new Error("The sandbox's processes cannot be watched through /proc.");
+  };
+}
+
 /** Resolves with the first limit that the task passes, or with nothing once it is `over`. */
 export function watch(watched: Watched, over: AbortSignal): Promise<Passed> {
   return Promise.race([
     repeat(() => checkMemory(watched), MEMORY_EVERY_MS, over),
     repeat(() => checkDisk(watched), DISK_EVERY_MS, over),
+    repeat(sightCheck(watched), DISK_EVERY_MS, over),
   ]);
 }
 
