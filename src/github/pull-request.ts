@@ -14,7 +14,7 @@ export interface AuthoredTarget extends Target {
   author?: string;
 }
 
-export interface PullRequest {
+interface PullRequest {
   author?: string;
   change: Omit<Change, 'repo' | 'remote'>;
   draft: boolean;
@@ -30,7 +30,6 @@ export function whyKeyless({ head, base, user }: Pull): string | undefined {
   return user?.login === 'dependabot[bot]' ? "Dependabot's pull requests get no key" : undefined;
 }
 
-/** It is read now, because the payload of a re-run is as old as the first run. */
 export async function readPullRequest(client: Client, target: Target): Promise<PullRequest> {
   const { owner, repo, number, head } = target;
   const { data: pull } = await client.rest.pulls.get({ owner, repo, pull_number: number });

@@ -123,8 +123,11 @@ test("in the queue, an override passes the overridden commit's own group and no 
 
 test("a declared break queued behind a refactor passes, though it would fail under the refactor's words", () =>
   withGitHub(async (github) => {
-    const testOf = (name: string, result: number) =>
-      `require('node:test')('${name}', () => require('node:assert').equal(require('../${name}.js').${name}(3), ${result}));\n`;
+    const testOf = (name: string, result: number) => `const assert = require('node:assert');
+const test = require('node:test');
+const { ${name} } = require('../${name}.js');
+test('${name} of three', () => assert.equal(${name}(3), ${result}));
+`;
     const base = {
       'package.json': manifest({ scripts: { test: 'node --test' } }),
       'twice.js': 'exports.twice = (n) => n + n;\n',
@@ -134,7 +137,7 @@ test("a declared break queued behind a refactor passes, though it would fail und
     };
     const clone = pullRequest(base, { 'twice.js': ['n + n', '2 * n'] });
     const breaking = sibling(clone, { 'fee.js': ['n + 1', 'n + 2'], 'test/fee.test.js': testOf('fee', 5) });
-    const refactor = github.open(clone, 'refactor: multiply, with no change in behaviour');
+    const refactor = github.open(clone, 'refactor: multiply');
     github.enqueue(refactor);
     const pull = github.open(breaking, 'feat!: `fee` adds two');
     pull.body = 'BREAKING CHANGE: `fee` now adds two.';
