@@ -28,7 +28,7 @@ jobs:
   verify:
     # A skipped job counts as passed, so only a run that judges gets the required name.
     name: \${{ (github.event_name == 'pull_request' || github.event_name == 'merge_group') && '${REQUIRED_CHECK}' || 'Warm the caches' }}
-    if: github.event_name != 'issue_comment' && github.event_name != 'pull_request_review'
+    if: \${{ !github.event.comment && !github.event.review && github.event.pull_request.state != 'closed' }}
     runs-on: ubuntu-latest
     timeout-minutes: 60
     permissions:

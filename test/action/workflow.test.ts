@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { parse } from 'yaml';
 import { PLACEHOLDER, WORKFLOW_PATH, workflowText } from '../../src/action/workflow.ts';
 import { tempDir, writeFiles } from '../support/repository.ts';
 
-function locate(program: string) {
-  return `${process.env.PATH}`
-    .split(':')
-    .map((dir) => path.join(dir, program))
-    .find(fs.existsSync);
+function copiesOf(program: string) {
+  const candidates = `${process.env.PATH}`.split(':').map((dir) => path.join(dir, program));
+  return candidates.filter((file) => fs.existsSync(file));
 }
 
-const testWith = (program: string) => (locate(program) ? test : test.skip);
+const testWith = (program: string) => (copiesOf(program).length > 0 ? test : test.skip);
+const node24 = copiesOf('node').find((node) => execaSync(node, ['--version']).stdout.startsWith('v24.'));
+const testUnderAct = node24 ? testWith('act') : test.skip;
 const workflowsIn = (page: string) =>
   [...fs.readFileSync(page, 'utf8').matchAll(/```yaml\n(name: Pair Verify.*?)```/gs)].map(([, text]) => text);
 
@@ -52,9 +52,9 @@ testWith('zizmor')('zizmor finds only the placeholder version, and nothing once 
   expect(await findings(`OWNER/pair-verify@${'a1'.repeat(20)}`)).toEqual([]);
 });
 
-// act runs an action with the Node on PATH, and conda-forge's Node 24 is installed beside it.
-testWith('act')('under act on Node 24, the workflow is red for a fault and green for its fix', async () => {
-  const env = { ...process.env, PATH: `${path.dirname(`${locate('act')}`)}:${process.env.PATH}` };
+// Without Docker, act runs an action with the first Node on PATH.
+testUnderAct('under act on Node 24, the workflow is red for a fault and green for its fix', async () => {
+  const env = { ...process.env, PATH: `${path.dirname(`${node24}`)}:${process.env.PATH}` };
   const loopbackOnly = [
     '--unshare-user',
     '--unshare-net',
