@@ -8,14 +8,14 @@ export const PLACEHOLDER = 'OWNER/pair-verify@v0';
  */
 export function workflowText(action: string = PLACEHOLDER, defaultBranch = 'main'): string {
   // A branch filter is a pattern, in which these two characters of a branch's name have a meaning.
-  const branch = defaultBranch.replace(/[+!]/g, '\\$&').replaceAll("'", "''");
+  const branch = JSON.stringify(defaultBranch.replace(/[+!]/g, '\\$&'));
   return `name: Pair Verify
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited, ready_for_review]
   merge_group:
   push:
-    branches: ['${branch}'] # the default branch, to warm the caches
+    branches: [${branch}] # the default branch, to warm the caches
   pull_request_review:
     types: [submitted, dismissed]
   issue_comment:
