@@ -92,7 +92,10 @@ async function compare(run: Run, question: Question, freezeMs: number): Promise<
       () => freezeMs + elapsed(),
     );
   }
-  const report = compareRuns(await coldRun('solo'), await coldRun('gated'));
+  const report = compareRuns(
+    await coldRun('solo'),
+    await coldRun(question.frozen.policy.pair.mode === 'pair' ? 'pair' : 'gated'),
+  );
   return maskReport(report, question.frozen.files, run.operator.variables);
 }
 

@@ -40,7 +40,9 @@ async function judge(job: Job, subject: Judged): Promise<void> {
   const choice = { ...job.models, repo: process.env.GITHUB_WORKSPACE };
   const models = subject.kind === 'pull' ? await openModels(choice, process.env, keylessBecause) : undefined;
   const decisions = { dismissals: [], isApproved: async () => false, ...options.decisions, trial };
-  const settings = { ...options, mode: options.mode ?? job.mode, models, decisions, signal, progress: say };
+  // No command may call for less than the workflow does.
+  const mode = job.mode === 'pair' ? job.mode : (options.mode ?? job.mode);
+  const settings = { ...options, mode, models, decisions, signal, progress: say };
   const dir = await makeFolder();
 
   const report = await withCache(job, subject, (operator) =>

@@ -69,7 +69,7 @@ export function parseYaml<Value>(text: string, schema: z.ZodType<Value>, whole: 
     problem: { line: lineCounter.linePos(offset).line, message },
   });
   try {
-    const document = parseDocument(text, { lineCounter, prettyErrors: false });
+    const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false });
     // A warning is an unknown tag, as in an unquoted `!pattern`, which would silently lose its value.
     const [flaw] = [...document.errors, ...document.warnings];
     if (flaw) return problemAt(flaw.pos[0], flaw.message);

@@ -1,4 +1,5 @@
 import type { Witness } from '../report/schema.ts';
+import { limitHit } from '../sandbox/limits/notice.ts';
 import type { Outcome } from '../sandbox/sandbox.ts';
 import type { Tree } from '../workspace/tree.ts';
 
@@ -32,7 +33,7 @@ export async function runWitness(tree: Tree, witness: Witness, signal?: AbortSig
   const { files, command, timeout } = witness;
   const result = await tree.run({ files, command, timeoutMs: timeout * 1000, services: true, signal });
   const { output, timedOut } = result;
-  const summary = timedOut ? `it does not end within ${timeout} s` : assertionIn(output);
+  const summary = timedOut ? `it does not end within ${limitHit(result) ?? `${timeout} s`}` : assertionIn(output);
   return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output, timedOut, summary };
 }
 

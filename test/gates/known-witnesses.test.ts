@@ -20,6 +20,8 @@ test("an earlier push's witness binds with no judge until it holds or its contra
   expect(brief(await again({ description: 'Parcels of 20 pay the low fee now.' }))).toEqual(['PASS']);
   expect(brief(await inQueue('Adjust fees'))).toEqual(['PASS_WITH_ISSUES', 'model-regression']);
   expect(brief(await inQueue('feat!: new fees'))).toEqual(['PASS']);
+  const behindFence = groupStatement([{ title, description: '```' }, { title: 'feat!: new fees' }]);
+  expect(brief(await again({ ...behindFence, queued: 2 }))).toEqual(['PASS']);
   commit(repo, { 'fee.sh': ['-gt 20', '-gt 19'] });
   expect(await again()).toMatchObject({ verdict: 'PASS', resolved: [first.findings[0].id] });
 });

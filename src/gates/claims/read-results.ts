@@ -17,7 +17,7 @@ const SUCCESS =
   '(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|success(?:ful)?|green|clean|ok|(?:runs?|ran|completes?|completed|builds?) (?:clean(?:ly)?|green|successfully|fine|without errors)|exit(?:s|ed)?(?: with)?(?: code| status)?:? 0|(?:reports? |with )?(?:no|0|zero) (?:errors|failures))\\b';
 const TESTS = '(?:(?:unit|existing|of the) )*(?:tests?|specs?)';
 const LINK =
-  '^(?: ?\\([^()]*\\))?(?: (?:script|command|suite|check)s?)?(?: locally)?(?:[,;]? (?:and )?(?:it|they|which))?[ :|=>→—–,(-]*';
+  '^(?: ?\\([^()]*\\))?(?: (?:script|command|suite|check)s?)?(?: locally)?(?:[,;]? (?:and )?(?:it|they|which|both|all))?[ :|=>→—–,(-]*';
 const PASSES = new RegExp(
   `${LINK}(?:(?:✓ ?)?${HELPERS}(?:(?:all (?:\\d+ )?(?:${TESTS} )?|everything |${TESTS} )${HELPERS})?${SUCCESS}|✓)`,
 );

@@ -1,5 +1,6 @@
 import type { Contract } from '../../freeze/contract.ts';
 import { declaresBreak, ownWords } from '../../freeze/intent.ts';
+import { MEMBER } from '../../freeze/merge-group.ts';
 import { nameOf } from '../../syntax/names.ts';
 import { failsByAssertion, namesIn } from './failures.ts';
 import { assertionsOf, type Fate } from './fates.ts';
@@ -33,7 +34,9 @@ function removals(contract: Contract): Set<string>[] {
 
 /** Why the contract accounts for the loss of a test without naming it, if it does. */
 export function declaredReasons(contract: Contract, { head }: Sources): (fate: Fate) => string | undefined {
-  const reverts = REVERT.test(contract.title) || /^This reverts commit [\da-f]{7}/m.test(contract.description);
+  const titles = [contract.title, ...contract.issues.filter(({ name }) => name === MEMBER).map(({ text }) => text)];
+  const reverts =
+    titles.some((title) => REVERT.test(title)) || /^This reverts commit [\da-f]{7}/m.test(contract.description);
   const removed = removals(contract);
   return ({ result, file, home, shape, heirs }) => {
     if (reverts) return 'the change is a revert';

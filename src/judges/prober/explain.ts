@@ -14,6 +14,11 @@ export function wordsOf(text: string): Set<string> {
   return new Set(stems.filter((stem) => stem.length >= 3 && !COMMON.test(stem)));
 }
 
+/** Prose says "slugs" where the code says `slugify`. */
+export function isSameWord(a: string, b: string): boolean {
+  return a === b || (Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a)));
+}
+
 /** The marks that the change's new and updated tests run. None, unless those tests pass. */
 export async function marksUnderTest(
   context: Context,

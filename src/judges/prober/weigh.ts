@@ -2,7 +2,7 @@ import type { Frozen } from '../../freeze/freeze.ts';
 import { declaresBreak, keepsBehaviour, ownWords } from '../../freeze/intent.ts';
 import { memo } from '../../memo.ts';
 import type { Difference } from './difference.ts';
-import { wordsOf } from './explain.ts';
+import { isSameWord, wordsOf } from './explain.ts';
 import type { Mark } from './instrument.ts';
 import { calleeOf, type Step } from './probe.ts';
 import { renderCalls } from './render.ts';
@@ -58,7 +58,7 @@ async function hasUnadaptedCallers({ repo, head, files }: Frozen, file: string, 
 export async function weigh(leads: Lead[], { frozen, targets, marks, testedMarks }: Scales): Promise<Case[]> {
   const { contract } = frozen;
   const keeps = keepsBehaviour(contract);
-  const told = wordsOf([ownWords(contract), ...contract.issues.map(({ text }) => text)].join('\n'));
+  const told = [...wordsOf(ownWords(contract))];
   const declares = memo((names: string) => declaresBreak(contract, names.split(/[ .]/).concat(names.split(' '))));
   const unadapted = memo((key: string) => hasUnadaptedCallers(frozen, ...(key.split('\0') as [string, string])));
   const tested = memo(testedMarks);
@@ -80,7 +80,7 @@ export async function weigh(leads: Lead[], { frozen, targets, marks, testedMarks
       observable: target.isPublic || (keeps && (await unadapted(`${target.file}\0${names[0]}`))),
       documented: page !== undefined,
       declared: declares(names.join(' ')),
-      mentioned: [...wordsOf(about.join(' '))].some((word) => told.has(word)),
+      mentioned: [...wordsOf(about.join(' '))].some((word) => told.some((other) => isSameWord(word, other))),
       tested: false,
     };
     if (ruleOn(difference, { ...facts, tested: true }).effect === 'none' && causes.length > 0) {

@@ -21,6 +21,7 @@ function canBind(markdown: string) {
 const SUCCESSES = [
   '`npm run lint` passes.',
   'npm run lint passes',
+  'I ran `npm run lint`; all pass.',
   '**`npm run lint`**: passed',
   '- [x] `npm run lint` passes locally',
   '- ✅ `npm run lint`',

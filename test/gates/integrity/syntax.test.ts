@@ -19,6 +19,7 @@ test.each([
   ['loosened', EXACT, 'expect(price(2)).toBe(price(2));'],
   ['loosened', EXACT, "assert.equal(typeof price(2), 'number');"],
   ['loosened', EXACT, 'assert.ok(true);'],
+  ['loosened', "require('node:assert').equal(price(2), 10);", "require('node:assert').ok(price(2) > 0);"],
   ['loosened', `${EXACT} expect(price(0)).toBe(0);`, 'expect(price(0)).toBe(0);'],
   ['loosened', "expect(() => price(-1)).toThrow('negative');", 'expect(() => price(-1)).toThrow();'],
   ['loosened', 'expect(price(2)).to.equal(10);', 'expect(price(2)).to.be.a("number");'],

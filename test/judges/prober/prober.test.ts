@@ -142,3 +142,15 @@ test('a file in another language is named as not examined', async () => {
     notes: [expect.stringContaining('tool.py')],
   });
 });
+
+test("a private module's refactor binds on inputs that its tests pass through an index file", async () => {
+  const base = {
+    'package.json': JSON.stringify({ private: true }),
+    'lib/fee.js': `${FEE}exports.fee = fee;\n`,
+    'lib/index.js': "module.exports = { ...require('./fee') };\n",
+    'test/a.test.js': "const { fee } = require('../lib');\nfee(3);\n",
+  };
+  expect(binding(await probe(base, { 'lib/fee.js': ['>= 20', '> 20'] }, 'refactor: tidy'))).toEqual([
+    'binding refactor-changes-behaviour',
+  ]);
+});

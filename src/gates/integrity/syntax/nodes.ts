@@ -13,7 +13,12 @@ export function chainOf(node: Node): Chain {
   for (let link: Node | undefined = node; link; ) {
     const name = link.type === 'StringLiteral' ? undefined : nameOf(link);
     if (name) chain.names.push(name);
-    if (link.type === 'CallExpression' || link.type === 'OptionalCallExpression') {
+    const [loaded] = link.type === 'CallExpression' && nameOf(link.callee) === 'require' ? link.arguments : [];
+    if (loaded?.type === 'StringLiteral') {
+      // `require('node:assert').equal` reads as `assert.equal`.
+      chain.names.push(loaded.value.replace(/^node:|\/strict$/g, ''));
+      link = undefined;
+    } else if (link.type === 'CallExpression' || link.type === 'OptionalCallExpression') {
       chain.calls.push(link.arguments);
       link = link.callee;
     } else if (link.type === 'TaggedTemplateExpression') link = link.tag;

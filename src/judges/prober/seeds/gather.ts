@@ -89,6 +89,12 @@ async function readSources({ repo, base, head, files: changed }: Frozen, subject
   );
 }
 
+/** An index file above a module usually hands on its named exports. */
+function mayReExport(file: string, subject: Subject): boolean {
+  const { dir, name } = path.parse(file);
+  return !subject.entry && name === 'index' && subject.file.startsWith(dir && `${dir}/`);
+}
+
 /** The path on the subject that a written call means, if it means this subject at all. */
 function resolveStep(
   step: WrittenStep,
@@ -105,7 +111,8 @@ function resolveStep(
   } else if (from.startsWith('.')) {
     const found = findModule(path.join(path.dirname(file), from), files);
     // An import of what only a build makes, or of the package's folder, means the main entry point.
-    if (found ? found !== subject.file : !isMain) return undefined;
+    const isMeant = found ? found === subject.file || (written.length > 0 && mayReExport(found, subject)) : isMain;
+    if (!isMeant) return undefined;
   } else if (from !== subject.entry?.specifier) {
     const aliased = /^[@~#]\w*\/(.+)/.exec(from)?.[1];
     if (!aliased || !subject.file.replace(/(\/index)?\.\w+$/, '').endsWith(`/${aliased}`)) return undefined;
