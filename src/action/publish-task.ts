@@ -2,6 +2,7 @@ import { context } from '@actions/github';
 import * as z from 'zod';
 import { WrongCall } from '../errors.ts';
 import type { Client } from '../github/client.ts';
+import { loginOf } from '../github/client.ts';
 import { isCurrent, type Target } from '../github/pull-request.ts';
 import { writeOnce } from '../github/write-once.ts';
 import { FOREIGN_MARKER, foreignComment, MAX_ARTIFACT_BYTES, readForeignReport } from './foreign-report.ts';
@@ -50,10 +51,8 @@ function keepComment(client: Client, target: Target, body: string): Promise<void
   const issue = { ...context.repo, issue_number: target.number };
   return writeOnce(async (unretried) => {
     const comments = await client.paginate(client.rest.issues.listComments, { ...issue, per_page: 100 });
-    const { viewer } = await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }');
-    const kept = comments.find(
-      (comment) => comment.user?.login === viewer.login && comment.body?.startsWith(FOREIGN_MARKER),
-    );
+    const login = await loginOf(client);
+    const kept = comments.find((comment) => comment.user?.login === login && comment.body?.startsWith(FOREIGN_MARKER));
     if (!(await isCurrent(client, target))) return;
     if (kept) await client.rest.issues.updateComment({ ...context.repo, comment_id: kept.id, body });
     else await client.rest.issues.createComment({ ...issue, ...unretried, body });

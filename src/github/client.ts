@@ -46,3 +46,8 @@ export function openClient({ token, baseUrl, request, say }: ClientOptions): Cli
 export function statusOf(error: unknown): number | undefined {
   return (error as { status?: number } | undefined)?.status;
 }
+
+/** Who this client acts as. REST's /user refuses the tokens of workflows and apps. */
+export async function loginOf(client: Client): Promise<string> {
+  return (await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }')).viewer.login;
+}

@@ -1,4 +1,5 @@
 import type { Client, RepositoryName } from './client.ts';
+import { loginOf } from './client.ts';
 import { type CommandRecord, readRecord } from './commands/record.ts';
 import { isSummary, readState } from './comment-state.ts';
 
@@ -38,8 +39,8 @@ export async function unedited(client: Client, comments: Comment[]): Promise<Set
 async function oursAmong(client: Client, comments: Comment[]): Promise<Comment[]> {
   const marked = comments.filter(({ body = '' }) => isSummary(body) || readRecord(body));
   if (marked.length === 0) return [];
-  const { viewer } = await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }');
-  return marked.filter(({ user }) => user?.login === viewer.login);
+  const login = await loginOf(client);
+  return marked.filter(({ user }) => user?.login === login);
 }
 
 async function repliesAmong(client: Client, ours: Comment[], comments: Comment[]): Promise<Reply[]> {

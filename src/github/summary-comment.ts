@@ -2,6 +2,7 @@ import { essentialSize, renderMarkdown } from '../report/markdown.ts';
 import type { KnownWitness, Report } from '../report/schema.ts';
 import { witnessesAfter } from '../verdict/remember.ts';
 import type { Client } from './client.ts';
+import { loginOf } from './client.ts';
 import { isSummary, readState, summaryOpening } from './comment-state.ts';
 import { isCurrent, type Target } from './pull-request.ts';
 import type { PullView } from './review-threads.ts';
@@ -23,11 +24,6 @@ export function summaryBody(report: Report, earlier: KnownWitness[]): string {
   const room = Math.min(STATE_ROOM.most, Math.max(STATE_ROOM.least, COMMENT_LIMIT - essentialSize(report)));
   const opening = summaryOpening(report, witnessesAfter(report, distinct), room);
   return (opening + renderMarkdown(report, COMMENT_LIMIT - opening.length, { commands: true })).trimEnd();
-}
-
-/** REST's /user refuses the tokens of workflows and apps. */
-async function loginOf(client: Client): Promise<string> {
-  return (await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }')).viewer.login;
 }
 
 /** Keeps one summary comment on the pull request, about its newest commit. `look` may answer what else takes two requests. */
