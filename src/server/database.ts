@@ -19,7 +19,9 @@ export interface Database {
   close(): Promise<void>;
 }
 
-const RUN_ATTEMPTS = 5;
+export const RUN_ATTEMPTS = 5;
+/** Further attempts only report that the run is BLOCKED. */
+const REPORTING_ATTEMPTS = 3;
 /** What a run gets beyond JOB_SECONDS, to post its result. */
 const POSTING_SECONDS = 900;
 
@@ -33,9 +35,10 @@ function queuesFor(settings: Settings): Queue[] {
     retryDelayMax: 600,
   };
   const expireInSeconds = settings.JOB_SECONDS + POSTING_SECONDS;
+  const retryLimit = RUN_ATTEMPTS + REPORTING_ATTEMPTS - 1;
   return [
     { ...common, name: 'deliveries', policy: 'singleton', retryLimit: 20 },
-    { ...common, name: 'runs', policy: 'singleton', retryLimit: RUN_ATTEMPTS - 1, expireInSeconds },
+    { ...common, name: 'runs', policy: 'singleton', retryLimit, retryDelayMax: 4, expireInSeconds },
     { ...common, name: 'reconcile', policy: 'exclusive', retryLimit: 1, expireInSeconds: 3600 },
   ];
 }

@@ -3,6 +3,7 @@ import { statusOf } from '../github/client.ts';
 import { endRun, type Outcome, type Run, strandedRuns } from './runs.ts';
 import type { Services } from './services.ts';
 
+export const OUT_OF_ATTEMPTS = 'every attempt at this run failed or was interrupted';
 /** The App was removed from the repository, or the repository is gone. */
 const GONE = [404, 410, 422];
 
@@ -24,7 +25,7 @@ export async function finish(services: Services, run: Run, ending: Ending): Prom
 
 /** Finishes the check runs that no job will. What fails here is tried again at the next call. */
 export async function finishStranded(services: Services): Promise<void> {
-  const gaveUp = blocked("Every attempt at this run failed or was interrupted. The App's log has the cause.");
+  const gaveUp = blocked(`Cause: ${OUT_OF_ATTEMPTS}. The App's log has the details.`);
   for (const run of await strandedRuns(services.sql)) {
     try {
       await finish(services, run, run.superseded ? SUPERSEDED : gaveUp);

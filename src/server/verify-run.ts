@@ -54,7 +54,6 @@ export async function verifyRun(
   return report;
 }
 
-export async function warmRun(services: Services, run: Run, signal: AbortSignal): Promise<undefined> {
+export async function warmRun(services: Services, run: Run, signal: AbortSignal): Promise<void> {
   await runInChild(await jobFor(services, run), signal);
-  return undefined;
 }

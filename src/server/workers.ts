@@ -54,8 +54,8 @@ export async function startWorkers(services: Services): Promise<() => Promise<vo
   await work<Delivery>('deliveries', ADMITTING, ({ id, data }) => admit(services, id, data));
   await work('reconcile', { pollingIntervalSeconds: 1 }, ({ signal }) => reconcile(services, signal));
   if (settings.WORKERS > 0) {
-    await work('runs', { localConcurrency: settings.WORKERS }, ({ id, retryCount, signal }) =>
-      perform(services, id, retryCount > 0, signal).finally(metrics.runSeconds.startTimer()),
+    await work('runs', { localConcurrency: settings.WORKERS }, (job) =>
+      perform(services, job).finally(metrics.runSeconds.startTimer()),
     );
   }
   const timers = [

@@ -4,6 +4,7 @@ import { operatorFor, tidyCaches } from '../../src/server/caches.ts';
 import { jobEnvironment } from '../../src/server/child.ts';
 import { lockFolder } from '../../src/server/lock.ts';
 import { githubUrls, readSettings, refuseUnsafe, serves, settingsSchema } from '../../src/server/settings.ts';
+import { unfinishedReport } from '../../src/server/unfinished.ts';
 import { tempDir } from '../support/repository.ts';
 
 const settings = (env = {}) => readSettings({ APP_ID: '1', WEBHOOK_SECRET: 'dummy', DATA_DIR: '/srv/data', ...env });
@@ -75,6 +76,19 @@ test("each repository has its own cache, and only an idle one's is removed", asy
   fs.utimesSync(idle.cacheDir, 0, 0);
   await tidyCaches(mine);
   expect(fs.readdirSync(path.dirname(idle.cacheDir))).toEqual(['2']);
+});
+
+test("a run that gave no report is BLOCKED, and passes only by an admin's override", async () => {
+  const reportWith = (override?) => {
+    const decisions = { dismissals: [], override, isApproved: async () => false };
+    return unfinishedReport('a'.repeat(40), { change: {}, options: { decisions }, askedByWriter: false }, 'it crashed');
+  };
+  const blocked = { verdict: 'BLOCKED', findings: [{ rule: 'run-unfinished', binding: false }] };
+  expect(await reportWith()).toMatchObject({ ...blocked, conclusion: { passes: false } });
+  expect(await reportWith({ by: 'admin', reason: 'outage' })).toMatchObject({
+    ...blocked,
+    conclusion: { passes: true },
+  });
 });
 
 test('a locked folder is refused until it is released', () => {
