@@ -17,20 +17,32 @@ type Scope = { repository_ids: number[] } | { permissions: { metadata: 'read' } 
 const LEAST_LIFE_MS = 20 * 60_000;
 
 export function openGitHub(probot: Probot, settings: Settings): GitHub {
-  const tokens = new Map<string, { token: string; expires_at: string }>();
+  const tokens = new Map<string, { token: Promise<string>; expiresMs: number }>();
 
   /** Not through Octokit's `auth()`: Probot sends that request to github.com even where the base URL is another. */
-  async function tokenFor(installation: number, scope: Scope): Promise<string> {
-    for (const [key, { expires_at }] of tokens) {
-      if (Date.parse(expires_at) - Date.now() < LEAST_LIFE_MS) tokens.delete(key);
-    }
+  async function mint(installation: number, scope: Scope): Promise<{ token: string; expires_at: string }> {
+    const app = await probot.auth();
+    return (await app.rest.apps.createInstallationAccessToken({ installation_id: installation, ...scope })).data;
+  }
+
+  /** Callers at the same moment share one request. */
+  function tokenFor(installation: number, scope: Scope): Promise<string> {
+    for (const [key, { expiresMs }] of tokens) if (expiresMs - Date.now() < LEAST_LIFE_MS) tokens.delete(key);
     const key = JSON.stringify([installation, scope]);
     const known = tokens.get(key);
     if (known) return known.token;
-    const app = await probot.auth();
-    const { data } = await app.rest.apps.createInstallationAccessToken({ installation_id: installation, ...scope });
-    tokens.set(key, { token: data.token, expires_at: data.expires_at });
-    return data.token;
+    const token: Promise<string> = mint(installation, scope).then(
+      (minted) => {
+        tokens.set(key, { token, expiresMs: Date.parse(minted.expires_at) });
+        return minted.token;
+      },
+      (error: unknown) => {
+        tokens.delete(key);
+        throw error;
+      },
+    );
+    tokens.set(key, { token, expiresMs: Number.POSITIVE_INFINITY });
+    return token;
   }
 
   function clientWith(token: string, request?: Record<string, unknown>): Client {
