@@ -7,6 +7,7 @@ import { openDatabase } from './database.ts';
 import { every } from './every.ts';
 import { openGitHub } from './github.ts';
 import { listen, statusRoutes, webhookRoutes } from './http.ts';
+import { openLog } from './log.ts';
 import { openMetrics } from './metrics.ts';
 import { register } from './register.ts';
 import { githubUrls, type Role, readSettings, refuseUnsafe, type Settings } from './settings.ts';
@@ -14,8 +15,7 @@ import { startWorkers } from './workers.ts';
 
 async function openProbot(settings: Settings): Promise<Probot> {
   try {
-    const { APP_ID: appId, LOG_LEVEL: logLevel } = settings;
-    const overrides = { appId, logLevel, logFormat: 'json', baseUrl: githubUrls(settings).api } as const;
+    const overrides = { appId: settings.APP_ID, log: openLog(settings.LOG_LEVEL), baseUrl: githubUrls(settings).api };
     return await createProbot({ overrides }).ready();
   } catch (error) {
     throw new WrongCall(`Set PRIVATE_KEY or PRIVATE_KEY_PATH to the App's key in PEM form (${messageOf(error)}).`);

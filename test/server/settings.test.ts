@@ -3,6 +3,7 @@ import path from 'node:path';
 import { operatorFor, tidyCaches } from '../../src/server/caches.ts';
 import { jobEnvironment } from '../../src/server/child.ts';
 import { lockFolder } from '../../src/server/lock.ts';
+import { openLog } from '../../src/server/log.ts';
 import { githubUrls, readSettings, refuseUnsafe, serves, settingsSchema } from '../../src/server/settings.ts';
 import { unfinishedReport } from '../../src/server/unfinished.ts';
 import { tempDir } from '../support/repository.ts';
@@ -89,6 +90,13 @@ test("a run that gave no report is BLOCKED, and passes only by an admin's overri
     ...blocked,
     conclusion: { passes: true },
   });
+});
+
+test('an error is logged without the payload that it carries', () => {
+  const lines: string[] = [];
+  const error = Object.assign(new Error('wrong signature'), { status: 400, event: { payload: 'private text' } });
+  openLog('info', { write: (line) => void lines.push(line) }).error(error);
+  expect(JSON.parse(lines[0]).err).toEqual({ message: 'wrong signature', status: 400, stack: error.stack });
 });
 
 test('a locked folder is refused until it is released', () => {
