@@ -37,7 +37,7 @@ async function groupAssignment(client: Client, subject: Of<'group'>, rightOf: Ri
   );
   const statement = groupStatement(members.map((member) => member.statement));
   // Two members may close one issue, whose checks must not come twice.
-  const issues = [...new Map(statement.issues?.map((issue) => [issue.name, issue])).values()];
+  const issues = [...new Map(statement.issues?.map((issue) => [issue.name + issue.text, issue])).values()];
   const witnesses = members.flatMap((member) => member.witnesses);
 
   // Each member that needed an approval had one when it was queued. Those that excuse nothing need none.

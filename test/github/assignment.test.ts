@@ -98,7 +98,12 @@ test('a group holds the pull requests between the tip and its head, with their w
     const [front, back] = [github.enqueue(a.pull), github.enqueue(b.pull)];
     expect((await readGroup(github, front)).change).toMatchObject({ title: 'First', queued: 1, head: front.head });
     const { change, options } = await readGroup(github, back);
-    expect(change).toMatchObject({ queued: 2, issues: [{}], witnesses: [{ contract: 'c' }], base: a.pull.base.sha });
+    expect(change).toMatchObject({
+      queued: 2,
+      issues: [{ text: expect.stringMatching(/^First/) }, { text: expect.stringMatching(/^Second/) }, { name: '#3' }],
+      witnesses: [{ contract: 'c' }],
+      base: a.pull.base.sha,
+    });
     expect(options).toEqual({ decisions: expect.objectContaining({ dismissals: [expect.anything()] }) });
 
     git(github.state.gitDir, 'update-ref', 'refs/heads/main', front.head);
@@ -148,6 +153,6 @@ test('${name} of three', () => assert.equal(${name}(3), ${result}));
     expect(report).toMatchObject({ conclusion: { passes: true }, pair: { ran: false }, frozen: { head: group.head } });
     expect(report.disclosures).not.toEqual([]);
 
-    const change = { ...assignment.change, title: refactor.title, description: '' };
+    const change = { ...assignment.change, title: refactor.title, description: '', issues: [] };
     expect((await judge(github, { ...assignment, change })).verdict).toBe('NEEDS_WORK');
   }));
