@@ -102,7 +102,7 @@ function listRuns(call: Call) {
 
 function listOpenPulls({ state, query }: Call) {
   z.literal('open').nullable().parse(query.get('state'));
-  return state.pulls.filter((pull) => !pull.merged && (pull as { state?: string }).state !== 'closed');
+  return state.pulls.filter((pull) => !pull.merged && pull.state === 'open');
 }
 
 export const APP_ROUTES = {

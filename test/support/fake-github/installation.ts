@@ -74,6 +74,7 @@ export async function installApp(github: Pick<FakeGitHub, 'state' | 'serverUrl' 
   const key = newKey();
   const minted: Minted[] = [];
   const calls: string[] = [];
+  const listed = [INSTALLATION];
 
   function mint(body: string) {
     checkWrite('POST', `/api/v3/app/installations/${INSTALLATION.id}/access_tokens`, body);
@@ -100,7 +101,7 @@ export async function installApp(github: Pick<FakeGitHub, 'state' | 'serverUrl' 
   async function answerApp(call: string, request: http.IncomingMessage) {
     checkJwt(tokenOf(request), key);
     if (call === 'GET /app') return { id: APP.id, slug: APP.slug, name: 'Pair Verify', owner: account };
-    if (call === 'GET /app/installations') return [INSTALLATION];
+    if (call === 'GET /app/installations') return listed;
     if (call === `GET /app/installations/${INSTALLATION.id}`) return INSTALLATION;
     if (call === `POST /app/installations/${INSTALLATION.id}/access_tokens`) return mint(await text(request));
     throw new Refusal(404, 'Not Found');
@@ -143,5 +144,5 @@ export async function installApp(github: Pick<FakeGitHub, 'state' | 'serverUrl' 
     GHE_PROTOCOL: 'http',
     ALLOWED_ACCOUNTS: account.login,
   };
-  return { env, apiUrl: `http://${host}/api/v3`, minted, calls, close };
+  return { env, apiUrl: `http://${host}/api/v3`, minted, calls, listed, close };
 }

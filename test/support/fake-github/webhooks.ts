@@ -15,8 +15,13 @@ export function delivery(event: string, payload: object): Delivery {
   return { id: crypto.randomUUID(), event, body: JSON.stringify({ ...common, ...payload }) };
 }
 
+/** For what the fake's people do. */
+export function deliveryOf({ name, payload }: { name: string; payload: object }) {
+  return delivery(name, payload);
+}
+
 export function pullDelivery(action: string, pull: Pull, more: object = {}) {
-  return delivery('pull_request', { action, number: pull.number, pull_request: { state: 'open', ...pull }, ...more });
+  return delivery('pull_request', { action, number: pull.number, pull_request: pull, ...more });
 }
 
 /** Signs a delivery and posts it to the App at `appUrl`. Gives the status, and waits as long as GitHub does. */
