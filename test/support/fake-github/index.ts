@@ -7,9 +7,9 @@ export const BOT = 'github-actions[bot]';
 export const WRITE = { contents: 'read', checks: 'write', 'pull-requests': 'write', issues: 'read' } as const;
 export const READ_ONLY = { contents: 'read', checks: 'read', 'pull-requests': 'read', issues: 'read' } as const;
 
-export type FakeGitHub = Awaited<ReturnType<typeof start>>;
+export type FakeGitHub = Awaited<ReturnType<typeof startGitHub>>;
 
-async function start() {
+export async function startGitHub() {
   const state: State = {
     gitDir: tempDir(),
     tokens: new Map(),
@@ -74,7 +74,7 @@ async function start() {
 
 /** Runs a test against a fresh fake, and fails it on an unexpected call, a refused body or an upset never reached. */
 export async function withGitHub(work: (github: FakeGitHub) => Promise<void>) {
-  const github = await start();
+  const github = await startGitHub();
   try {
     await work(github);
   } finally {
