@@ -25,6 +25,7 @@ try {
   execFileSync(process.execPath, [path.join(project, 'scripts/bundle.js'), dist], { stdio: 'inherit' });
   removeWritePauses();
   fs.symlinkSync(path.join(project, 'node_modules'), path.join(root, 'node_modules'));
+  fs.symlinkSync(path.join(project, 'test/support/fake-github/openapi.json'), path.join(root, 'openapi.json'));
   await build({
     entryPoints: ['main', 'sender'].map((name) => path.join(project, `bench/deliveries/${name}.ts`)),
     outdir: root,

@@ -10,9 +10,9 @@ test("emulate's signed webhooks and installation tokens carry a pull request to 
   const PORT = `${await freePort()}`;
   const github = await startEmulate(clone, `http://127.0.0.1:${PORT}`);
   const app = startApp({ ...github.env, PORT, DATA_DIR: tempDir() });
-  async function finishedRun() {
-    const { check_runs } = await github.api(`commits/${head}/check-runs`);
-    return check_runs.find(({ name, status }) => name === 'Pair Verify' && status === 'completed');
+  async function finishedRun(after = 0) {
+    const { check_runs } = await github.api(`commits/${head}/check-runs?filter=all`);
+    return check_runs.find(({ id, name, status }) => id > after && name === 'Pair Verify' && status === 'completed');
   }
   try {
     await github.copyBranch('main');
@@ -22,15 +22,11 @@ test("emulate's signed webhooks and installation tokens carry a pull request to 
     const run = await until('a finished check run', finishedRun);
     expect(run).toMatchObject({ conclusion: 'failure', output: { title: expect.stringContaining('NEEDS_WORK') } });
 
-    // Only a webhook can bring a command, whereas the search for missed deliveries could have found the pull request.
-    await github.api(`issues/${number}/comments`, { body: '/verify help' });
-    const ours = await until('the summary and the reply', async () => {
-      const comments = await github.api(`issues/${number}/comments`);
-      return comments.length > 2 && comments.filter(({ user }) => user.login === APP.login);
-    });
-    expect(ours.map(({ body }) => body)).toEqual([
-      expect.stringContaining('NEEDS_WORK'),
-      expect.stringContaining('/verify dismiss'),
+    // Only a webhook can bring a re-run, whereas the search for missed deliveries could have found the pull request.
+    await github.api(`check-runs/${run.id}/rerequest`, {});
+    expect(await until('a second check run', () => finishedRun(run.id))).toMatchObject({ conclusion: 'failure' });
+    expect(await github.api(`issues/${number}/comments`)).toMatchObject([
+      { user: { login: APP.login }, body: expect.stringContaining('NEEDS_WORK') },
     ]);
   } catch (error) {
     throw new Error(`${error.message}\n${app.log()}`, { cause: error });

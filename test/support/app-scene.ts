@@ -4,7 +4,7 @@ import { type FakeGitHub, withGitHub } from './fake-github/index.ts';
 import { installApp } from './fake-github/installation.ts';
 import type { Pull } from './fake-github/state.ts';
 import { type Delivery, deliver } from './fake-github/webhooks.ts';
-import { commit, manifest, pullRequest, tempDir } from './repository.ts';
+import { commit, type Files, manifest, pullRequest, tempDir } from './repository.ts';
 
 const QUIZ = {
   'package.json': manifest({ scripts: { test: 'grep -q right answer.txt' } }),
@@ -12,13 +12,13 @@ const QUIZ = {
 };
 
 /** A change to a repository whose one test wants the word "right" in the answer. */
-export function answered(answer: string) {
-  return pullRequest(QUIZ, { 'answer.txt': `${answer}\n` });
+export function answered(answer: string, more: Files = {}) {
+  return pullRequest({ ...QUIZ, ...more }, { 'answer.txt': `${answer}\n` });
 }
 
-/** Each gets a base branch of its own, since the clones share no history. */
+/** The pair runs only on request. Each gets a base branch of its own, since the clones share no history. */
 export function openAnswer(github: FakeGitHub, answer: string) {
-  const clone = answered(answer);
+  const clone = answered(answer, { '.github/pair-verify.yml': 'pair:\n  mode: solo\n' });
   const pull = github.open(clone, 'Change', `base-${github.state.pulls.length}`);
   function push(next: string) {
     commit(clone, { 'answer.txt': `${next}\n` });
