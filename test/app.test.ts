@@ -27,7 +27,6 @@ test.concurrent('a pull request goes from red to green, gets the pair on request
     await idle();
     expect(appComments(github, pull)).toMatchObject([{ id: summary.id, body: expect.stringContaining('· PASS') }]);
     expect(installed.calls.length - before).toBeLessThanOrEqual(15);
-    
 
     const pairRuns = () => github.state.checkRuns.filter(({ name }) => name === 'Pair Verify / pair');
     expect(pairRuns().at(-1)).toMatchObject({ head_sha: pull.head.sha, conclusion: 'skipped' });

@@ -42,7 +42,7 @@ export async function startEmulate(clone: string, appUrl: string) {
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-    return response.json();
+    return JSON.parse((await response.text()) || 'null');
   }
 
   /** It hashes as git does, so the copy of a commit of top-level files has the id of the original. */
