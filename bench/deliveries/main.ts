@@ -53,6 +53,7 @@ async function killNext() {
   victim.running = victim.start();
   await victim.running.healthy();
   loads.push(os.loadavg()[0]);
+  console.error(`Kill ${kills} of ${KILLS}: ${await waitingJobs(url)} jobs wait`);
 }
 
 const acknowledged = () => answers.filter(({ status }) => status === 200);
