@@ -1,9 +1,13 @@
+import { jest } from '@jest/globals';
 import { readState } from '../src/github/comment-state.ts';
 import { freePort, type RunningApp, until } from './support/app.ts';
 import { appComments, mainRuns, openAnswer, withApp } from './support/app-scene.ts';
 import { delivery, deliveryOf, pullDelivery } from './support/fake-github/webhooks.ts';
 import { hasPostgres, startPostgres } from './support/postgres.ts';
 import { tempDir } from './support/repository.ts';
+
+// Each test waits for several runs, one after another.
+jest.setTimeout(400_000);
 
 const red = { conclusion: 'failure', output: { title: expect.stringContaining('NEEDS_WORK') } };
 const green = { conclusion: 'success', output: { title: expect.stringContaining('PASS') } };
