@@ -5,7 +5,8 @@ import type { Models } from './judges/model/engine.ts';
 import { openPanel } from './judges/model/panel.ts';
 import { runPair } from './pair-arm.ts';
 import { type Policy, policySchema } from './policy/schema.ts';
-import { assemble, type Subject, subjectOf } from './report/assemble.ts';
+import { assemble, subjectOf } from './report/assemble.ts';
+import { cutShort, unfrozen } from './report/cut-short.ts';
 import { maskReport } from './report/mask.ts';
 import type { Mode, Report } from './report/schema.ts';
 import { contextFor, environmentOf, type Run, type RunOptions, withRun } from './run.ts';
@@ -13,7 +14,6 @@ import { stagesOf, startSolo } from './solo-arm.ts';
 import { failureOf } from './stages.ts';
 import { attribute } from './verdict/arm.ts';
 import { type Decisions, decide } from './verdict/decisions.ts';
-import type { Evidence } from './verdict/evidence.ts';
 import { compareRuns } from './verdict/lift.ts';
 import { openCache } from './workspace/cache.ts';
 
@@ -31,17 +31,6 @@ interface Question {
   frozen: Frozen;
   mode: Mode;
   models: Models;
-}
-
-/** The report of a run that ended before any judge could start. */
-function cutShort(subject: Subject, mode: Mode, evidence: Evidence[], wallMs: number, skippedBecause: string): Report {
-  const parts = evidence.map((part) => attribute(part, 'gate'));
-  return assemble(
-    subject,
-    mode,
-    { solo: parts, soloWallMs: wallMs, pair: { reasons: [], skippedBecause } },
-    openPanel({}),
-  );
 }
 
 async function judge(run: Run, { frozen, mode, models }: Question, elapsed: () => number): Promise<Report> {
@@ -108,10 +97,6 @@ function modelsFor({ policy, queued }: Frozen, { models = {}, draft, mode }: Ver
 function stopwatch(): () => number {
   const started = performance.now();
   return () => Math.round(performance.now() - started);
-}
-
-function unfrozen({ head = '', title = '' }: Change): Subject {
-  return { frozen: { base: '', head, tip: '', digest: '', title, contract: '', policy: 'defaults' }, files: [] };
 }
 
 /** Verifies one change. It rejects only for a `WrongCall` or when cancelled; every other failure is a BLOCKED report. */

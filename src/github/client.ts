@@ -16,6 +16,8 @@ export interface ClientOptions {
   baseUrl: string;
   /** Octokit's request options, such as a proxy's `fetch` or a `signal`. */
   request?: Record<string, unknown>;
+  /** Clients of one process with the same value share a pace of writes. */
+  pace?: string;
   say(line: string): void;
 }
 
@@ -23,7 +25,7 @@ export interface ClientOptions {
 const LONGEST_WAIT_SECONDS = 120;
 const WAITS = 2;
 
-export function openClient({ token, baseUrl, request, say }: ClientOptions): Client {
+export function openClient({ token, baseUrl, request, pace = 'all', say }: ClientOptions): Client {
   function shouldWait(seconds: number, _request: unknown, _octokit: unknown, waited: number): boolean {
     const worthIt = seconds <= LONGEST_WAIT_SECONDS && waited < WAITS;
     if (worthIt) say(`GitHub's rate limit was reached. Waiting ${seconds} s.`);
@@ -38,7 +40,7 @@ export function openClient({ token, baseUrl, request, say }: ClientOptions): Cli
     // Callers report what failed. A 429 is left to the throttling plugin, which knows how long to wait.
     log: { debug: silent, info: silent, warn: say, error: silent },
     retry: { doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
-    throttle: { onRateLimit: shouldWait, onSecondaryRateLimit: shouldWait },
+    throttle: { id: pace, onRateLimit: shouldWait, onSecondaryRateLimit: shouldWait },
   });
 }
 

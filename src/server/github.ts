@@ -45,14 +45,20 @@ export function openGitHub(probot: Probot, settings: Settings): GitHub {
     return token;
   }
 
-  function clientWith(token: string, request?: Record<string, unknown>): Client {
-    return openClient({ token, baseUrl: githubUrls(settings).api, request, say: (line) => probot.log.warn(line) });
+  function clientWith(installation: number, token: string, request?: Record<string, unknown>): Client {
+    return openClient({
+      token,
+      baseUrl: githubUrls(settings).api,
+      request,
+      pace: String(installation),
+      say: (line) => probot.log.warn(line),
+    });
   }
 
   const token = (place: Place): Promise<string> => tokenFor(place.installation, { repository_ids: [place.repository] });
   return {
     token,
-    client: async (place, request) => clientWith(await token(place), request),
+    client: async (place, request) => clientWith(place.installation, await token(place), request),
     async installations() {
       const app = await probot.auth();
       const all = await app.paginate(app.rest.apps.listInstallations, { per_page: 100 });
@@ -60,7 +66,7 @@ export function openGitHub(probot: Probot, settings: Settings): GitHub {
       return served.map(({ id }) => id);
     },
     async repositories(installation) {
-      const client = clientWith(await tokenFor(installation, { permissions: { metadata: 'read' } }));
+      const client = clientWith(installation, await tokenFor(installation, { permissions: { metadata: 'read' } }));
       const all = await client.paginate(client.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
       return all
         .filter(({ archived }) => !archived)
