@@ -10,7 +10,7 @@ const project = path.resolve(import.meta.dirname, '..');
 const root = fs.mkdtempSync(path.join(os.tmpdir(), 'pair-verify-bench-'));
 const dist = path.join(root, 'dist');
 
-/** Octokit leaves 1 s between writes and 3 s between comments, at which pace the replies would take over an hour. */
+/** Octokit leaves 1 s between writes and 3 s between comments, at which pace the replies would take 40 minutes. */
 function removeWritePauses() {
   const pauses = /(id:"octokit-(?:write|notifications)",maxConcurrent:1,minTime:)\w+/g;
   const files = fs.readdirSync(dist).filter((name) => name.endsWith('.js'));
