@@ -8,7 +8,7 @@ const THROUGH_A_PIPE = 'mkfifo output && { cat output 3<&- & exec "$@" >output 2
 
 const LINGER_MS = 2000;
 
-function killGroup(pid: number | undefined): void {
+export function killGroup(pid: number | undefined): void {
   try {
     if (pid) process.kill(-pid, 'SIGKILL');
   } catch {

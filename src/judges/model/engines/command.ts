@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { Unverifiable, WrongCall } from '../../../errors.ts';
 import { cappedOutput, excerpt } from '../../../sandbox/capped-output.ts';
+import { killGroup } from '../../../sandbox/supervise.ts';
 import { removeTree } from '../../../workspace/scratch.ts';
 import type { Engine, Question } from '../engine.ts';
 import { readContextTokens, USUAL_CONTEXT_TOKENS } from './settings.ts';
@@ -31,14 +32,6 @@ async function locate(executable: string, env: NodeJS.ProcessEnv): Promise<strin
   }
   const cause = isPath ? `${path.resolve(executable)} is not an executable file` : 'there is no such program on PATH';
   throw new WrongCall(`command:${executable} cannot run: ${cause}. Name one executable, with no arguments.`);
-}
-
-function killGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group has already ended.
-  }
 }
 
 async function run(file: string, input: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<string> {
