@@ -1,0 +1,2 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import path from"node:path/posix";function packageOf(file,files){let dir=path.dirname(file);return dir==="."||dir==="/"||files.has(path.join(dir,"package.json"))?dir:packageOf(dir,files)}function parseManifest(source){try{return source===void 0?void 0:Object(JSON.parse(source))}catch{return}}export{packageOf,parseManifest};

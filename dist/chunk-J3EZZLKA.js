@@ -1,0 +1,4 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import{stripVTControlCharacters}from"node:util";var KEPT_BYTES=4*2**20;function cappedOutput(){let[start,end]=[[],[]],[startBytes,endBytes,droppedBytes]=[0,0,0];return{add(chunk){if(startBytes<KEPT_BYTES){start.push(chunk),startBytes+=chunk.length;return}end.push(chunk),endBytes+=chunk.length,!(endBytes<2*KEPT_BYTES)&&(end.splice(0,end.length,Buffer.concat(end).subarray(-KEPT_BYTES)),droppedBytes+=endBytes-KEPT_BYTES,endBytes=KEPT_BYTES)},text(){let gap=droppedBytes>0?[Buffer.from(`
+[${droppedBytes} bytes left out]
+`)]:[];return stripVTControlCharacters(Buffer.concat([...start,...gap,...end]).toString())}}}function excerpt(output,length=3e3){let text=output.trim();return text.length>length?`\u2026${text.slice(-length)}`:text}export{cappedOutput,excerpt};

@@ -1,0 +1,2 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+var WrongCall=class extends Error{},Unverifiable=class extends Error{rule;remedy;output;constructor(rule,cause,remedy,output){super(cause),this.rule=rule,this.remedy=remedy,this.output=output}};function messageOf(error){return error instanceof Error?error.message:String(error)}export{WrongCall,Unverifiable,messageOf};

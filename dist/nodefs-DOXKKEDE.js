@@ -1,0 +1,2 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import{L2 as L,Ue,u}from"./chunk-P7TBR5QW.js";import"./chunk-KO6KYEE6.js";import*as o from"fs";import*as r from"path";u();var m=class extends Ue{constructor(t){super(t),this.rootDir=r.resolve(t),o.existsSync(r.join(this.rootDir))||o.mkdirSync(this.rootDir)}async init(t,e){return this.pg=t,{emscriptenOpts:{...e,preRun:[...e.preRun||[],s=>{let c=s.NODEFS;s.FS.mkdirTree(L),s.FS.mount(c,{root:this.rootDir},L)}]}}}async closeFs(){this.pg.Module.FS.quit()}};export{m as NodeFS};

@@ -1,0 +1,3 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import{markdownBlocks,toString}from"./chunk-ZP4N4BXJ.js";import"./chunk-KO6KYEE6.js";function words(text){return` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu," ").trim()} `}function missingSections(markdown,wanted){let filled=new Set,open=[];for(let block of markdownBlocks(markdown.replace(/\r\n?/g,`
+`))){let text=toString(block);if(block.type==="heading")open=[...open.filter(({depth})=>depth<block.depth),{depth:block.depth,title:words(text)}];else if(text.replace(/<!--[\s\S]*?(-->|$)/g,"").trim())for(let{title}of open)filled.add(title)}return wanted.filter(section=>![...filled].some(title=>title.includes(words(section))))}export{missingSections};
