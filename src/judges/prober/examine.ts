@@ -2,10 +2,10 @@ import type { Context } from '../../context.ts';
 import { countLines } from '../../freeze/diff.ts';
 import { provesRegression } from '../../proof/witness.ts';
 import type { Tree } from '../../workspace/tree.ts';
+import { marksUnderTest } from './coverage.ts';
 import { comparer } from './difference.ts';
 import { contradictedDocs } from './documented.ts';
 import { checkEntryPoints, type Survey } from './entry-points.ts';
-import { marksUnderTest } from './explain.ts';
 import { instrument, type Mark } from './instrument.ts';
 import { gatherMaterials } from './materials.ts';
 import { calleeOf } from './probe.ts';
@@ -83,7 +83,7 @@ export async function examine(context: Context, targets: Target[], base: Tree, h
     const searched = await search(compare, subjects, seeds.seeds, materials, budgetFor(lines));
 
     const leads = [...contradicted.map((lead) => ({ ...lead, plausible: true })), ...searched.clusters];
-    const testedMarks = (): Promise<Set<number>> => marksUnderTest(context, head, instrumented);
+    const testedMarks = (): Promise<Set<number>> => marksUnderTest(context);
     const cases = await weigh(leads, { frozen, targets, marks: instrumented.marks, testedMarks });
     if (cases.length + lost.length > 0) context.progress('proving the differences');
     const proven: Suspect[] = [];
