@@ -1,20 +1,11 @@
 import type { Duplex } from 'node:stream';
 import { execa } from 'execa';
 import { cappedOutput } from './capped-output.ts';
+import { killGroup, waitForGroup } from './process-group.ts';
 import type { Outcome, Task } from './sandbox.ts';
 
 /** Node hands a child sockets, on which `> /dev/stdout` fails. A named pipe behaves as programs expect. */
 const THROUGH_A_PIPE = 'mkfifo output && { cat output 3<&- & exec "$@" >output 2>&1; }';
-
-const LINGER_MS = 2000;
-
-export function killGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group has already ended.
-  }
-}
 
 /** Runs a program from `scratch` in a process group of its own, with only `env`, until its timeout or `stop`. */
 export async function supervise(
@@ -49,22 +40,15 @@ export async function supervise(
   }
 
   let timedOut = false;
-  const kill = (): void => killGroup(child.pid);
   const timer = setTimeout(() => {
     timedOut = true;
-    kill();
+    killGroup(child.pid);
   }, task.timeoutMs);
-  task.signal?.addEventListener('abort', kill);
-  stop?.addEventListener('abort', kill);
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve).once('error', () => resolve(127)));
-  const status = await exited;
-  clearTimeout(timer);
-  // Outside the sandbox, what the command left running would hold its output open.
-  const lingering = setTimeout(kill, LINGER_MS);
-  await child;
-  clearTimeout(lingering);
-  stop?.removeEventListener('abort', kill);
-  task.signal?.removeEventListener('abort', kill);
+  const [status] = await Promise.all([
+    exited.finally(() => clearTimeout(timer)),
+    waitForGroup(child, [task.signal, stop]),
+  ]);
   task.signal?.throwIfAborted();
   const exitCode = timedOut ? undefined : (status ?? 137);
   return { exitCode, timedOut, output: output.text(), wallMs: Math.round(performance.now() - started) };

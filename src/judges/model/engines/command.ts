@@ -5,13 +5,12 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { Unverifiable, WrongCall } from '../../../errors.ts';
 import { cappedOutput, excerpt } from '../../../sandbox/capped-output.ts';
-import { killGroup } from '../../../sandbox/supervise.ts';
+import { killGroup, waitForGroup } from '../../../sandbox/process-group.ts';
 import { removeTree } from '../../../workspace/scratch.ts';
 import type { Engine, Question } from '../engine.ts';
 import { readContextTokens, USUAL_CONTEXT_TOKENS } from './settings.ts';
 
 const MAX_ANSWER_MIB = 4;
-const LINGER_MS = 2000;
 
 async function isExecutable(file: string): Promise<boolean> {
   try {
@@ -49,23 +48,13 @@ async function run(file: string, input: string, env: NodeJS.ProcessEnv, signal: 
   });
   const errors = cappedOutput();
   child.stderr?.on('data', errors.add);
-  const kill = (): void => killGroup(child.pid);
   let answerBytes = 0;
   child.stdout?.on('data', (chunk: Buffer) => {
     answerBytes += chunk.length;
-    if (answerBytes > MAX_ANSWER_MIB * 2 ** 20) kill();
+    if (answerBytes > MAX_ANSWER_MIB * 2 ** 20) killGroup(child.pid);
   });
-  // What the program left running would hold its output open.
-  let lingering: NodeJS.Timeout | undefined;
-  child.once('exit', () => {
-    lingering = setTimeout(kill, LINGER_MS);
-  });
-  signal.addEventListener('abort', kill);
-  if (signal.aborted) kill();
-  const result = await child;
-  kill();
-  clearTimeout(lingering);
-  signal.removeEventListener('abort', kill);
+  const result = await waitForGroup(child, [signal]);
+  killGroup(child.pid);
   await removeTree(cwd);
   signal.throwIfAborted();
   if (result.exitCode === 0 && !result.isMaxBuffer) return new TextDecoder().decode(result.stdout);
