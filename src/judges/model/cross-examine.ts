@@ -4,8 +4,8 @@ import type { Witness } from '../../report/schema.ts';
 import type { Evidence, Observation } from '../../verdict/evidence.ts';
 import type { Ruling } from './answers.ts';
 import { ask } from './ask.ts';
-import { type Batch, planReading } from './batches.ts';
-import { background, diffRoom } from './briefing.ts';
+import type { Batch } from './batches.ts';
+import { materialFor } from './material.ts';
 import type { Seat } from './panel.ts';
 import { TASKS } from './tasks.ts';
 
@@ -56,12 +56,9 @@ export async function crossExamine(context: Context, seat: Seat, evidence: Evide
   const { frozen } = context;
   const { engine } = seat;
   context.progress(`${engine.name} is cross-examining`);
-  const [{ batches }, { sections }] = await Promise.all([
-    planReading(frozen, diffRoom(engine)),
-    background(frozen, engine),
-  ]);
+  const { reading, sections } = await materialFor(frozen, seat);
   const batchOf = ({ path = '' }: Observation): Batch | undefined =>
-    batches.find(({ paths }) => paths.includes(path)) ?? batches[0];
+    reading.batches.find(({ paths }) => paths.includes(path)) ?? reading.batches[0];
 
   async function examine(batch: Batch | undefined): Promise<[Observation, Observation][]> {
     const own = open.filter((observation) => batchOf(observation) === batch);

@@ -5,8 +5,9 @@ import type { Clause } from '../../report/schema.ts';
 import { checked, type Evidence, type Observation, skipped } from '../../verdict/evidence.ts';
 import type { Allegation } from './answers.ts';
 import { ask } from './ask.ts';
-import { planReading, type Reading } from './batches.ts';
-import { background, diffRoom, type Sections } from './briefing.ts';
+import type { Reading } from './batches.ts';
+import type { Sections } from './briefing.ts';
+import { materialFor } from './material.ts';
 import { recall } from './memory.ts';
 import type { Seat } from './panel.ts';
 import { lineOnHead, locate, squeezed } from './quotes.ts';
@@ -91,11 +92,7 @@ export async function review(context: Context, seat: Seat, role = seat.record.se
   const { record, engine } = seat;
   const task: typeof TASKS.pair = TASKS[role];
   const id = `${record.seat}-model`;
-  const [reading, given, memory] = await Promise.all([
-    planReading(frozen, diffRoom(engine)),
-    background(frozen, engine),
-    recall(context, seat),
-  ]);
+  const [{ reading, ...given }, memory] = await Promise.all([materialFor(frozen, seat), recall(context, seat)]);
   const [conversation, sandbox] = [pLimit(CONVERSATIONS_AT_ONCE), pLimit(TRIALS_AT_ONCE)];
   const tryOnce = async (allegation: Allegation): Promise<Tried> => ({
     allegation,
