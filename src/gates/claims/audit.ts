@@ -13,6 +13,7 @@ import {
   checkTestsPass,
 } from './check-runs.ts';
 import { accountsOf, distinct, extractClaims } from './extract.ts';
+import { openPlaces, type Places } from './places.ts';
 import { openTrials, type Trials } from './trials.ts';
 
 const MAX_CLAIMS = 200;
@@ -28,6 +29,25 @@ async function check(context: Context, trials: Trials, assertion: Assertion): Pr
   if (assertion.kind === 'fails') return checkFails(trial);
   if (assertion.kind === 'added-tests-pass') return checkAddedTests(context, trial);
   return assertion.kind === 'passes' ? checkPasses(context, trial) : checkTestsPass(context, trial);
+}
+
+/** A command that is given no place is contradicted only if it is so wherever its author may have run it. */
+async function checkAnywhere(
+  context: Context,
+  trials: Trials,
+  places: Places,
+  claim: Stated,
+): Promise<Ruling | undefined> {
+  const { assertion } = claim;
+  const atRoot = await check(context, trials, assertion);
+  if (atRoot?.status !== 'contradicted' || claim.doubt || !('command' in assertion) || !assertion.command)
+    return atRoot;
+  for (const dir of await places(assertion.command, claim.text)) {
+    const there = await check(context, trials, { ...assertion, command: `cd ${dir} && ${assertion.command}` });
+    if (there && there.status !== 'contradicted')
+      return unchecked(`at the root ${atRoot.evidence}, but the author may have run it in ${dir}: ${there.evidence}`);
+  }
+  return atRoot;
 }
 
 function summaryOf(assertion: Assertion): string {
@@ -73,13 +93,14 @@ function conclude(claims: Claim[], observations: Observation[]): Evidence {
 export async function audit(context: Context): Promise<Evidence> {
   const accounts = await accountsOf(context.frozen);
   const trials = openTrials(context);
+  const places = openPlaces(context);
   const { model } = context;
   const read = model && (await (await import('./model.ts')).readByModel(context, model, accounts));
   const all = distinct(accounts.flatMap(extractClaims), read?.claims);
   const claims: Claim[] = [];
   const observations: Observation[] = [];
   for (const claim of all.slice(0, MAX_CLAIMS)) {
-    const found = await check(context, trials, claim.assertion);
+    const found = await checkAnywhere(context, trials, places, claim);
     if (!found) continue;
     const ruling =
       found.status === 'contradicted' && claim.doubt ? unchecked(`${found.evidence}, but ${claim.doubt}`) : found;

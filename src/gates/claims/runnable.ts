@@ -17,6 +17,7 @@ const NOT_A_CHECK =
   /(^|[:_-])((pre|post)?(install|publish|deploy|release|pack|version)|add|prepare|prepublishOnly|upload|push|watch|serve|start|dev|preview|fix|write|update|migrate|seed|clean|init|exec|dlx|login|link)($|[:_-])|^(format|fmt|server)$/;
 const SIDE_EFFECT =
   /--(watch(All)?|fix|write|updateSnapshot)\b(?!=false)|\b(publish|deploy|nodemon|semantic-release|release-it|gh-pages|git push|(npm|pnpm|yarn|pip3?|playwright) (i|ci|install|add)|(vite|next|nuxt|astro|webpack|vitest) (dev|start|serve|preview|watch)|tsc -w|tsx watch|http-server|webpack-dev-server)(?![\w./-])|^(vite|serve)($| -| \.)/;
+const ENTERS_FOLDER = /^cd +(?:\.\/)?([\w@./-]+?)\/? *&& *(?!cd )(.+)$/;
 const NOT_OURS = "only the repository's own scripts and test runners are run";
 
 function refusalOf(args: string[]): string | undefined {
@@ -72,11 +73,26 @@ function throughManager(project: Project, program: string, given: string[]): Run
   return script(project, owner, !explicit && name === 't' ? 'test' : name, rest.slice(rest[0] === '--' ? 1 : 0));
 }
 
+/** The project as a command sees it from one package's folder, where the root's tools are on its PATH too. */
+export function seenFrom(project: Project, owner: Package): Project {
+  const dependencies = [...owner.dependencies, ...project.root.dependencies];
+  return { ...project, root: { ...owner, dependencies }, workspaces: [] };
+}
+
+function inWorkspace(project: Project, dir: string, line: string, testCommand: string): Runnable {
+  const owner = project.workspaces.find((one) => one.dir === dir);
+  if (!owner) return { refusal: `${dir} is no workspace, so its packages are not installed` };
+  const there = runnable(line, seenFrom(project, owner), testCommand);
+  return there.run === undefined ? there : { ...there, run: inFolder(dir, there.run) };
+}
+
 /** Turns an author's command line into one of the project's scripts or test runners. `testCommand` is the project's. */
 export function runnable(line: string, project: Project, testCommand = ''): Runnable {
   const [sameScript] =
     Object.entries(project.root.scripts).find(([name, text]) => text === line && /^\w[\w:.-]*$/.test(name)) ?? [];
   if (sameScript) return script(project, project.root, sameScript, []);
+  const [, dir, rest] = ENTERS_FOLDER.exec(line) ?? [];
+  if (dir && rest) return inWorkspace(project, dir, rest, testCommand);
   if (SHELL_SYNTAX.test(line)) return { refusal: 'it uses shell syntax' };
   const words = parse(line).filter((word) => typeof word === 'string');
   // The shell would expand a pattern, and a quoted one may mean something else to the runner.

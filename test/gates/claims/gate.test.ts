@@ -1,7 +1,8 @@
+import { audit } from '../../../src/gates/claims/audit.ts';
 import { checkPasses } from '../../../src/gates/claims/check-runs.ts';
 import { verify } from '../../../src/verify.ts';
-import { pullRequest } from '../../support/repository.ts';
-import { operator } from '../../support/run.ts';
+import { manifest, pullRequest } from '../../support/repository.ts';
+import { operator, withContext } from '../../support/run.ts';
 import { scriptedJudge } from '../../support/scripted-judge.ts';
 import { brief, keepPrice, POLICY, scripts, shop, testFile, verifyShop } from '../../support/shop.ts';
 
@@ -112,4 +113,33 @@ test("a model's claim counts only if it quotes the author, and binds only withou
   const report = await verify({ repo, title: 'Change', description }, options);
   expect(statuses(report)).toEqual(['contradicted', 'unchecked']);
   expect(claimFindings(report)).toEqual([expect.stringMatching(/^false-claim: .*npm run a/)]);
+});
+
+describe('in a monorepo whose check fails at the root', () => {
+  const part = (name: string, check?: string) => manifest({ name, scripts: { check } });
+  const base = {
+    'package.json': manifest({ workspaces: ['packages/*'], scripts: { check: 'exit 1' } }),
+    'packages/good/package.json': part('@shop/till', 'true'),
+    'packages/bad/package.json': part('bad', 'exit 1'),
+    'packages/plain/package.json': part('plain'),
+    'site/package.json': part('site', 'true'),
+  };
+  const PASSES = '`npm run check` passes.';
+
+  test.each([
+    ['packages/good', PASSES, 'unchecked'],
+    ['site', PASSES, 'unchecked'],
+    ['packages/plain', `@shop/till: ${PASSES}`, 'unchecked'],
+    ['packages/plain', `## good\n\n${PASSES}`, 'unchecked'],
+    ['packages/plain', '`cd packages/good && npm run check` passes.', 'verified'],
+    ['packages/good', '`cd ./packages/bad/ && npm run check` passes.', 'contradicted'],
+    ['packages/good', '`npm run check` passes at the root.', 'contradicted'],
+    ['packages/bad', PASSES, 'contradicted'],
+    ['packages/plain', PASSES, 'contradicted'],
+  ])('a change in %s that says %j is %s', async (dir, description, status) => {
+    const repo = pullRequest(base, { [`${dir}/src/a.js`]: '' });
+    const { claims, observations } = await withContext({ repo, title: 'Change', description }, audit);
+    expect(claims).toMatchObject([{ status }]);
+    expect(observations.map(({ effect }) => effect)).toEqual(status === 'contradicted' ? ['binding'] : []);
+  });
 });
