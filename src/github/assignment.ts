@@ -1,6 +1,7 @@
 import { groupStatement } from '../freeze/merge-group.ts';
 import { isApproved } from './approval.ts';
 import type { Client } from './client.ts';
+import type { Account } from './commands/record.ts';
 import { readStanding } from './commands/standing.ts';
 import { readLinkedIssues } from './linked-issues.ts';
 import { readMergeGroup } from './merge-queue.ts';
@@ -10,12 +11,17 @@ import type { Assignment, Judged } from './subject.ts';
 
 type Of<Kind> = Extract<Judged, { kind: Kind }>;
 
-async function pullAssignment(client: Client, subject: Of<'pull'>, rightOf: RightOf): Promise<Assignment> {
+async function pullAssignment(
+  client: Client,
+  subject: Of<'pull'>,
+  rightOf: RightOf,
+  account: Account,
+): Promise<Assignment> {
   const { change, author, draft, keylessBecause } = await readPullRequest(client, subject);
   const target = { ...subject, author };
   const [issues, { witnesses, mode, askedByWriter, dismissals, override }] = await Promise.all([
     readLinkedIssues(client, subject, change.description ?? ''),
-    readStanding(client, target, rightOf),
+    readStanding(client, target, rightOf, account),
   ]);
   const decisions = { dismissals, override, isApproved: () => isApproved(client, target, rightOf) };
   return {
@@ -26,13 +32,18 @@ async function pullAssignment(client: Client, subject: Of<'pull'>, rightOf: Righ
   };
 }
 
-async function groupAssignment(client: Client, subject: Of<'group'>, rightOf: RightOf): Promise<Assignment> {
+async function groupAssignment(
+  client: Client,
+  subject: Of<'group'>,
+  rightOf: RightOf,
+  account: Account,
+): Promise<Assignment> {
   const { tip, pulls } = await readMergeGroup(client, subject);
   const members = await Promise.all(
     pulls.map(async (pull) => {
       const issues = await readLinkedIssues(client, subject, pull.description);
       const statement = { title: pull.title, description: pull.description, issues };
-      return { statement, ...(await readStanding(client, pull, rightOf)) };
+      return { statement, ...(await readStanding(client, pull, rightOf, account)) };
     }),
   );
   const statement = groupStatement(members.map((member) => member.statement));
@@ -59,7 +70,9 @@ async function groupAssignment(client: Client, subject: Of<'group'>, rightOf: Ri
 }
 
 /** Reads what GitHub says now, because the payload of a re-run is as old as the first run. It writes nothing. */
-export function readAssignment(client: Client, subject: Judged): Promise<Assignment> {
+export function readAssignment(client: Client, subject: Judged, account: Account = 'shared'): Promise<Assignment> {
   const rightOf = rightsIn(client, subject);
-  return subject.kind === 'pull' ? pullAssignment(client, subject, rightOf) : groupAssignment(client, subject, rightOf);
+  return subject.kind === 'pull'
+    ? pullAssignment(client, subject, rightOf, account)
+    : groupAssignment(client, subject, rightOf, account);
 }

@@ -8,7 +8,6 @@ export type Comment = Awaited<ReturnType<Client['rest']['issues']['listComments'
 /** One of our replies to a command. */
 export interface Reply {
   record: CommandRecord;
-  at: string;
   /** The comment that gave the command, unless it has been edited or deleted. */
   asked?: Comment;
 }
@@ -55,7 +54,7 @@ async function repliesAmong(client: Client, ours: Comment[], comments: Comment[]
   for (const { reply, record, asked } of found) {
     const command = `${record.comment ?? `${record.kind} ${record.head}`}`;
     if (!intact.has(reply) || replies.has(command)) continue;
-    replies.set(command, { record, at: reply.created_at, asked: asked && intact.has(asked) ? asked : undefined });
+    replies.set(command, { record, asked: asked && intact.has(asked) ? asked : undefined });
   }
   return [...replies.values()];
 }

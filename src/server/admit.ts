@@ -20,7 +20,8 @@ async function lacksCheck({ sql, github, settings }: Services, place: Place, sub
 async function taskOf(services: Services, delivery: Delivery): Promise<Task | undefined> {
   const { github, log } = services;
   const { place } = delivery;
-  const subject = 'order' in delivery ? await obey(await github.client(place), delivery.order) : delivery.subject;
+  const subject =
+    'order' in delivery ? await obey(await github.client(place), delivery.order, 'own') : delivery.subject;
   if (!subject) return undefined;
   if (subject.kind === 'push') return { place, subject };
   if ('ifUnchecked' in delivery && !(await lacksCheck(services, place, subject))) return undefined;
@@ -32,7 +33,7 @@ async function taskOf(services: Services, delivery: Delivery): Promise<Task | un
     if (pull.state === 'closed' || pull.merged || pull.head.sha !== head) return undefined;
   }
   // The run then reads it again, and says on its check why it cannot.
-  const assignment = await readAssignment(client, subject).catch((err: unknown) => {
+  const assignment = await readAssignment(client, subject, 'own').catch((err: unknown) => {
     log.warn({ err, ...place }, 'Could not read the assignment');
     return undefined;
   });

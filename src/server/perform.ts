@@ -39,7 +39,7 @@ function verifyWithProgress(services: Services, run: JudgedRun, signal: AbortSig
     },
     async isApproved() {
       await closeToRepeats(sql, id);
-      const { options } = await readAssignment(await github.client(place), subject);
+      const { options } = await readAssignment(await github.client(place), subject, 'own');
       return (await options.decisions?.isApproved()) ?? false;
     },
   };
@@ -97,7 +97,7 @@ async function carryOut(services: Services, run: Run, attempt: Attempt, stopped:
     if (check?.conclusion) return record(services, run, check.conclusion);
   }
   if (run.superseded) return finish(services, run, SUPERSEDED);
-  const assignment = run.assignment ?? (await readAssignment(await github.client(place), subject));
+  const assignment = run.assignment ?? (await readAssignment(await github.client(place), subject, 'own'));
   const judged = { ...run, subject, assignment };
   const report = await reportOf(services, judged, attempt, stopped);
   await finish(services, run, await post(services, judged, attempt, report));

@@ -118,7 +118,7 @@ test("in the queue, an override passes the overridden commit's own group and no 
     const overrideOfNext = async ({ pull }: typeof a) =>
       (await readGroup(github, github.enqueue(pull))).options.decisions?.override;
     a.summarise(blocked);
-    await a.say('ada', '/verify override why', 'admin');
+    await a.say('ada', `/verify override ${a.pull.head.sha} why`, 'admin');
     expect(await overrideOfNext(a)).toEqual({ by: 'ada', reason: 'why' });
     expect(await overrideOfNext(b)).toBeUndefined();
     github.state.queue.length = 0;

@@ -3,6 +3,7 @@ import { Octokit } from '@octokit/rest';
 import { readAssignment } from '../../src/github/assignment.ts';
 import { obey } from '../../src/github/commands/obey.ts';
 import { commandOfEvent } from '../../src/github/commands/order.ts';
+import type { Account } from '../../src/github/commands/record.ts';
 import { summaryOpening } from '../../src/github/comment-state.ts';
 import type { KnownWitness, Report } from '../../src/report/schema.ts';
 import { BOT, type FakeGitHub, READ_ONLY } from '../support/fake-github/index.ts';
@@ -23,16 +24,16 @@ export function clientOf(github: FakeGitHub, permissions?: Grant['permissions'])
 export function scene(github: FakeGitHub, clone = pullRequest({ 'a.md': 'a' }, { 'a.md': 'b' }), title?: string) {
   const pull = github.open(clone, title);
 
-  async function hear({ name, payload }: { name: string; payload: unknown }) {
+  async function hear({ name, payload }: { name: string; payload: unknown }, account?: Account) {
     const order = commandOfEvent(name, payload);
-    return order && obey(clientOf(github), JSON.parse(JSON.stringify(order)));
+    return order && obey(clientOf(github), JSON.parse(JSON.stringify(order)), account);
   }
 
   return {
     pull,
     hear,
     say: (login: string, body: string, role?: Role) => hear(github.comment(pull, login, body, role)),
-    read: () => readAssignment(clientOf(github, READ_ONLY), github.subjectOf(pull)),
+    read: (account?: Account) => readAssignment(clientOf(github, READ_ONLY), github.subjectOf(pull), account),
     push: () => {
       commit(clone, {});
       return github.push(clone, pull);

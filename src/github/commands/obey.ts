@@ -6,7 +6,7 @@ import { rightsIn } from '../rights.ts';
 import type { Judged } from '../subject.ts';
 import { writeOnce } from '../write-once.ts';
 import type { Order } from './order.ts';
-import { type CommandRecord, writeRecord } from './record.ts';
+import { type Account, type CommandRecord, writeRecord } from './record.ts';
 import { ruleOn } from './ruling.ts';
 
 function recordOf({ comment, head }: Order, { replies }: Conversation): CommandRecord | undefined {
@@ -44,7 +44,7 @@ async function reply(client: Client, order: Order, record: CommandRecord, text: 
  * Checks the person's rights, reacts, and replies with a record that later runs read. It gives the subject that
  * should now run. A repeat writes no second reply, and gives the subject again while that commit is the newest.
  */
-export async function obey(client: Client, order: Order): Promise<Judged | undefined> {
+export async function obey(client: Client, order: Order, account: Account = 'shared'): Promise<Judged | undefined> {
   const { owner, repo, number, by, comment } = order;
   const right = await rightsIn(client, order)(by);
   if (right !== 'none') await acknowledge(client, order);
@@ -61,7 +61,16 @@ export async function obey(client: Client, order: Order): Promise<Judged | undef
   if (!record) {
     const given = asked && { at: asked.created_at, isEdited: !(await unedited(client, [asked])).has(asked) };
     const [isAuthor, isKeyless] = [by === pull.user?.login, whyKeyless(pull) !== undefined];
-    const { text, ...ruling } = ruleOn(order, { ...conversation, right, isAuthor, isOpen, isKeyless, head, given });
+    const { text, ...ruling } = ruleOn(order, {
+      ...conversation,
+      account,
+      right,
+      isAuthor,
+      isOpen,
+      isKeyless,
+      head,
+      given,
+    });
     record = { ...ruling, head, comment };
     await reply(client, order, record, text);
   }

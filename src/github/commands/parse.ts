@@ -4,7 +4,7 @@ import { ownStatements } from '../../freeze/own-statements.ts';
 export type Command =
   | { kind: 'run' | 'pair' | 'compare' | 'help' }
   | { kind: 'dismiss'; id: string; reason: string }
-  | { kind: 'override'; reason: string }
+  | { kind: 'override'; commit?: string; reason: string }
   /** `problem` is our own Markdown, and holds nothing of the comment. */
   | { kind: 'mistake'; problem: string };
 
@@ -18,6 +18,8 @@ const USAGE = {
 type Verb = keyof typeof USAGE;
 const VERBS = Object.keys(USAGE) as Verb[];
 const MAX_REASON = 500;
+/** An author can make two commits that share a short id. */
+const FULL_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 /** A slash and a word that open a line. A path such as `/verify/email` is none. */
 const OPENING = /^[^\S\n]*\/[^\S\n]*([a-z]{1,20})[.,:!]?(?!\S)/i;
 
@@ -50,11 +52,12 @@ function decision(verb: 'dismiss' | 'override', words: string[]): Command {
   if (verb === 'dismiss' && !/^[0-9a-f]{8}$/.test(id)) {
     return mistake(`A dismissal needs the finding's id, the eight characters in the report. Write ${USAGE.dismiss}.`);
   }
-  const reason = words.slice(verb === 'dismiss' ? 1 : 0).join(' ');
+  const commit = verb === 'override' && FULL_COMMIT.test(id) ? id : undefined;
+  const reason = words.slice(verb === 'dismiss' || commit ? 1 : 0).join(' ');
   if (!/[\p{L}\p{N}]/u.test(reason))
     return mistake(`The report shows the reason, so one is needed. Write ${USAGE[verb]}.`);
   if (reason.length > MAX_REASON) return mistake(`A reason may have ${MAX_REASON} characters. Write a shorter one.`);
-  return verb === 'dismiss' ? { kind: verb, id, reason } : { kind: verb, reason };
+  return verb === 'dismiss' ? { kind: verb, id, reason } : { kind: verb, commit, reason };
 }
 
 /** A reason may run on to the end of its paragraph, in `more`. */

@@ -13,6 +13,12 @@ const schema = z.object({
 /** Hidden in our reply to a command, where every later run finds it. */
 export type CommandRecord = z.infer<typeof schema>;
 
+/**
+ * Who can write as we do. Only the App has an account of its `own`. The Action's is `shared` with every workflow, a
+ * pull request's too, so its records may be forged.
+ */
+export type Account = 'own' | 'shared';
+
 const RECORD = /^<!-- pair-verify:command (\{[^\n]{1,300}\}) -->/;
 
 export function writeRecord(record: CommandRecord): string {

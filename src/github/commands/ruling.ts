@@ -3,11 +3,12 @@ import { isDismissible } from '../../verdict/decisions.ts';
 import type { Conversation } from '../conversation.ts';
 import { mayDecide, type Right } from '../rights.ts';
 import type { Order } from './order.ts';
-import type { CommandRecord } from './record.ts';
-import { modeAskedIn, OVERRIDE_MINUTES } from './standing.ts';
+import type { Account, CommandRecord } from './record.ts';
+import { modeAskedIn } from './standing.ts';
 
 /** All that the answer to a command depends on. */
 export interface Situation extends Conversation {
+  account: Account;
   right: Right;
   isAuthor: boolean;
   isOpen: boolean;
@@ -28,12 +29,11 @@ const HELP = `| Command | What it does |
 | \`/verify pair\` | Runs the pair on that commit, risky or not |
 | \`/verify compare\` | Runs solo and pair from cold, and compares them |
 | \`/verify dismiss <id> <reason>\` | Stops one finding from binding, on later pushes too. On your own change, only if you are an admin |
-| \`/verify override <reason>\` | Passes one BLOCKED commit. For admins |
+| \`/verify override <reason>\` | Passes one BLOCKED commit. For admins. With the Action, put the commit's full id before the reason |
 
 Commands need write permission, and must open a line of a new comment.`;
 const LISTED_IDS = 10;
-/** Leaves time for the reply to be posted within `OVERRIDE_MINUTES`. */
-const OVERRIDE_WAIT_MS = (OVERRIDE_MINUTES - 5) * 60_000;
+const OVERRIDE_WAIT_MS = 10 * 60_000;
 
 function answer(text: string): Ruling {
   return { kind: 'answer', text };
@@ -66,17 +66,26 @@ function dismissal(id: string, { right, isAuthor, isKeyless, summary }: Situatio
   );
 }
 
-function override(reason: string, { right, isAuthor, isKeyless, summary, head, given }: Situation): Ruling {
+/** Only the admin's own words can tie an override to a commit, unless nobody else can write our record. */
+function tiedToHead(named: string | undefined, { account, head }: Situation): Ruling {
+  const commit = short(head);
+  if (named === head || (!named && account === 'own')) {
+    const text = `If ${commit} is still BLOCKED and has no binding finding, it now passes. A new push ends the override. Verifying again.`;
+    return { kind: 'override', text };
+  }
+  const problem = named ? `${short(named)} is not the newest commit.` : 'An override must name its commit in full.';
+  return answer(`${problem} If ${commit} is the one that you mean, write \`/verify override ${head} <reason>\`.`);
+}
+
+function override(named: string | undefined, situation: Situation): Ruling {
+  const { right, isAuthor, isKeyless, summary, head, given } = situation;
   if (!mayDecide('override', right, isAuthor)) return answer('Only an admin can override. Ask one.');
   const commit = short(head);
-  const text = `If ${commit} is still BLOCKED and has no binding finding, it now passes. A new push ends the override. Verifying again.`;
   if (!given || Date.now() - Date.parse(given.at) > OVERRIDE_WAIT_MS) {
     return answer('This override arrived too late to be sure which commit it means. Write it again.');
   }
-  if (!summary && isKeyless) {
-    if (reason.toLowerCase().includes(commit)) return { kind: 'override', text };
-    return answer(`No report is posted here, so name the commit: \`/verify override ${commit} <reason>\`.`);
-  }
+  // With no report, nothing shows which commit the admin saw, whoever keeps the record.
+  if (!summary && isKeyless) return tiedToHead(named, { ...situation, account: 'shared' });
   if (summary?.head !== head)
     return answer(`${commit} has no verdict yet. Wait for it, or ask for one with \`/verify\`.`);
   if (summary.verdict !== 'BLOCKED') {
@@ -84,7 +93,7 @@ function override(reason: string, { right, isAuthor, isKeyless, summary, head, g
     return answer(`${commit} is ${summary.verdict}, and only a BLOCKED commit can be overridden. ${remedy}`);
   }
   if (summary.at > given.at) return answer('The report changed after you wrote this. Read it, and override again.');
-  return { kind: 'override', text };
+  return tiedToHead(named, situation);
 }
 
 /** Whether a command is carried out, and what its author is told. */
@@ -99,7 +108,7 @@ export function ruleOn({ command, head: pressedOn }: Order, situation: Situation
   if (pressedOn && pressedOn !== head)
     return answer(`That check is of an older commit. Use \`/verify pair\` for ${commit}.`);
   if (command.kind === 'dismiss') return dismissal(command.id, situation);
-  if (command.kind === 'override') return override(command.reason, situation);
+  if (command.kind === 'override') return override(command.commit, situation);
   if (command.kind === 'compare' && modeAskedIn(replies, head) === 'pair') {
     return answer(
       `The pair was asked for on ${commit}, and a comparison could judge it less strictly. Compare the next commit.`,

@@ -139,13 +139,40 @@ test('an admin may dismiss on their own change', () =>
     expect((await read()).options.decisions?.dismissals).toHaveLength(1);
   }));
 
-test('an override holds for the BLOCKED commit, and not for the next', () =>
+test("the App's override holds for the BLOCKED commit, and not for the next", () =>
   withGitHub(async (github) => {
-    const { say, read, push, summarise } = scene(github);
+    const { pull, hear, read, push, summarise } = scene(github);
     summarise(blocked);
-    expect(await say('ada', '/verify override the runner is down', 'admin')).toBeDefined();
-    expect((await read()).options.decisions?.override).toEqual({ by: 'ada', reason: 'the runner is down' });
+    expect(
+      await hear(github.comment(pull, 'ada', '/verify override the runner is down', 'admin'), 'own'),
+    ).toBeDefined();
+    expect((await read('own')).options.decisions?.override).toEqual({ by: 'ada', reason: 'the runner is down' });
     push();
+    expect((await read('own')).options.decisions?.override).toBeUndefined();
+  }));
+
+test("the Action's override must name the newest commit in full, and is told the line to write", () =>
+  withGitHub(async (github) => {
+    const { pull, say, read, summarise, lastComment } = scene(github);
+    const { sha } = pull.head;
+    summarise(blocked);
+    for (const named of ['', sha.slice(0, 7), 'a1'.repeat(20)]) {
+      expect(await say('ada', `/verify override ${named} why`, 'admin')).toBeUndefined();
+      expect(lastComment()).toContain(`/verify override ${sha} <reason>`);
+    }
+    expect(await say('ada', `/verify override \`${sha.toUpperCase()}\` why`)).toBeDefined();
+    expect((await read()).options.decisions?.override).toEqual({ by: 'ada', reason: 'why' });
+  }));
+
+test("a record that a workflow writes cannot tie an admin's override to a later push", () =>
+  withGitHub(async (github) => {
+    const { pull, read, push } = scene(github);
+    const given = ['why', `${pull.head.sha} why`].map((words) =>
+      github.comment(pull, 'ada', `/verify override ${words}`, 'admin'),
+    );
+    push();
+    for (const { comment } of given)
+      github.comment(pull, BOT, writeRecord({ kind: 'override', head: pull.head.sha, comment: comment.id }));
     expect((await read()).options.decisions?.override).toBeUndefined();
   }));
 
@@ -170,7 +197,7 @@ test('on a fork whose reports are not posted, a dismissal is taken and an overri
     github.fork(pull);
     await say('ada', DISMISS, 'admin');
     expect(await say('ada', '/verify override why')).toBeUndefined();
-    await say('ada', `/verify override ${pull.head.sha.slice(0, 7)} why`);
+    await say('ada', `/verify override ${pull.head.sha} why`);
     expect((await read()).options.decisions).toMatchObject({ dismissals: [{ id }], override: { by: 'ada' } });
   }));
 
@@ -192,8 +219,7 @@ test('a record counts only if it is ours, unedited, and backed by the words of s
     recorded('dismiss', 'ada', DISMISS).reply.lastEditedAt = LONG_AGO;
     recorded('dismiss', 'ada', DISMISS).asked.issue = 0;
     recorded('override', 'ada', DISMISS);
-    recorded('override', 'ada', '/verify override an older commit').asked.created_at = LONG_AGO;
-    editComment(recorded('override', 'ada', 'Thanks').asked, '/verify override not her words');
+    editComment(recorded('override', 'ada', 'Thanks').asked, `/verify override ${head} not her words`);
     expect((await read()).options.decisions).toMatchObject({ dismissals: [], override: undefined });
     recorded('dismiss', 'ada', DISMISS);
     expect((await read()).options.decisions?.dismissals).toHaveLength(1);
