@@ -4,6 +4,7 @@ import { type Client, statusOf } from '../github/client.ts';
 import type { Target } from '../github/pull-request.ts';
 import type { Job } from './job.ts';
 import { say } from './log.ts';
+import { pullOfRun } from './workflow.ts';
 
 type WorkflowRun = Awaited<ReturnType<Client['rest']['actions']['getWorkflowRun']>>['data'];
 
@@ -16,16 +17,30 @@ function workflowFile(): string {
   return process.env.GITHUB_WORKFLOW_REF?.match(/\/\.github\/workflows\/([^/]+?)@refs\//)?.[1] ?? 'pair-verify.yml';
 }
 
+/** One branch can have a pull request to each of several bases, and their runs differ only in name. */
+async function hasTwin(client: Client, { owner, repo, number, head }: Target, label: string): Promise<boolean> {
+  const { data } = await client.rest.pulls.list({ owner, repo, state: 'open', head: label, per_page: 100 });
+  return data.some((pull) => pull.number !== number && pull.head.sha === head);
+}
+
 /** Undefined once the head has moved on: an old commit's run would cancel the new one's. */
-async function newestRun(client: Client, { owner, repo, number, head }: Target): Promise<WorkflowRun | undefined> {
+async function newestRun(client: Client, target: Target): Promise<WorkflowRun | undefined> {
+  const { owner, repo, number, head } = target;
   const query = { owner, repo, workflow_id: workflowFile(), event: 'pull_request', head_sha: head, per_page: 100 };
   const runs = (await client.rest.actions.listWorkflowRuns(query)).data.workflow_runs;
   const { data: pull } = await client.rest.pulls.get({ owner, repo, pull_number: number });
   if (pull.head.sha !== head) return undefined;
   // A fork's run lists no pull request, and someone else may have opened one for the same commit.
-  const own = runs.filter((run) => run.head_branch === pull.head.ref && run.head_repository?.id === pull.head.repo?.id);
+  const ofBranch = runs.filter(
+    (run) => run.head_branch === pull.head.ref && run.head_repository?.id === pull.head.repo?.id,
+  );
+  const own = ofBranch.filter((run) => (pullOfRun(run.display_title) ?? number) === number);
   const [newest] = own.sort((a, b) => b.id - a.id);
   if (!newest) throw new WrongCall(`This commit has no run of ${workflowFile()}. ${START_ANOTHER}`);
+  if (!pullOfRun(newest.display_title) && (await hasTwin(client, target, pull.head.label))) {
+    const remedy = 'Edit the description to start a new run, and give the workflow its documented "run-name".';
+    throw new WrongCall(`Another pull request has this commit too, and their runs cannot be told apart. ${remedy}`);
+  }
   return newest;
 }
 

@@ -2,6 +2,12 @@ export const WORKFLOW_PATH = '.github/workflows/pair-verify.yml';
 export const REQUIRED_CHECK = 'Pair Verify';
 export const PLACEHOLDER = 'OWNER/pair-verify@v0';
 
+/** The pull request that a run is about, if its workflow has the `run-name` below. Nothing else in a run tells it. */
+export function pullOfRun(title: string): number | undefined {
+  const number = /^Pull request (\d+) - /.exec(title)?.[1];
+  return number ? Number(number) : undefined;
+}
+
 /**
  * The workflow that users paste. GitHub counts a skipped job as passed, so only a job that judges may bear the required
  * name. A push shares that job, because cached results hold only for the same steps and inputs.
@@ -10,6 +16,8 @@ export function workflowText(action: string = PLACEHOLDER, defaultBranch = 'main
   // A branch filter is a pattern, in which these two characters of a branch's name have a meaning.
   const branch = JSON.stringify(defaultBranch.replace(/[+!]/g, '\\$&'));
   return `name: Pair Verify
+# A command finds its pull request's run by this name.
+run-name: \${{ github.event_name == 'pull_request' && format('Pull request {0} - {1}', github.event.number, github.event.pull_request.title) || '' }}
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited, ready_for_review]

@@ -60,3 +60,23 @@ test.concurrent('a run that cannot start again is explained to the commenter', (
     expect(await deliver(github, pull, github.comment(pull, 'ada', '/verify', 'write'))).toMatchObject({ exitCode: 1 });
     expect(github.state.comments.at(-1)?.body).toMatch(/30 days old. Push a commit/);
   }));
+
+test.concurrent("of two pull requests from one branch, a command starts its own one's run", () =>
+  withGitHub(async (github) => {
+    const { clone, pull, run } = running(github);
+    const twins = addRun(github.state, github.open(clone, 'Change', 'release'));
+    expect(await deliver(github, pull, github.comment(pull, 'ada', '/verify', 'write'))).toMatchObject({ exitCode: 0 });
+    expect([run.run_attempt, twins.run_attempt]).toEqual([2, 1]);
+  }));
+
+test.concurrent('a run that names no pull request is started again only while no other has its commit', () =>
+  withGitHub(async (github) => {
+    const { clone, pull, run } = running(github);
+    run.display_title = pull.title;
+    for (const exitCode of [0, 1]) {
+      expect(await deliver(github, pull, github.comment(pull, 'ada', '/verify', 'write'))).toMatchObject({ exitCode });
+      github.open(clone, 'Change', `release-${exitCode}`);
+    }
+    expect(deeds(github)).toEqual([CANCEL, RERUN]);
+    expect(github.state.comments.at(-1)?.body).toContain('cannot be told apart');
+  }));

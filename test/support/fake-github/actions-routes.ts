@@ -6,6 +6,7 @@ export interface WorkflowRun {
   id: number;
   run_attempt: number;
   event: string;
+  display_title: string;
   status: string;
   conclusion: string | null;
   head_sha: string;
@@ -26,7 +27,13 @@ export function addRun(state: State, pull: Pull, fields: Partial<WorkflowRun> = 
   const { sha, ref, repo } = pull.head as { sha: string; ref?: string; repo?: { id: number } };
   const source = { event: 'pull_request', head_sha: sha, head_branch: ref, head_repository: repo };
   const ended = { run_attempt: 1, status: 'completed', conclusion: 'failure', artifacts: [] };
-  const run: WorkflowRun = { id: ++state.lastId, ...source, ...ended, ...fields };
+  const run: WorkflowRun = {
+    id: ++state.lastId,
+    display_title: `Pull request ${pull.number} - ${pull.title}`,
+    ...source,
+    ...ended,
+    ...fields,
+  };
   runsOf(state).push(run);
   return run;
 }
