@@ -42,6 +42,19 @@ describe('TAP', () => {
     expect(listed({ tests: parseTap(tap) })).toEqual(['failed file', 'passed test a']);
   });
 
+  test.each([
+    ['a second stream', '1..1\nTAP version 13\nnot ok 1 b\n1..1'],
+    ['a progress bar', '10%\r100%\nnot ok 2 b\n1..2'],
+    ['a line that is indented very deeply', `${' '.repeat(20_000)}ok 1 c\nnot ok 2 b\n1..2`],
+  ])('%s hides no failure', (_, rest) => {
+    expect(listed({ tests: parseTap(`TAP version 13\nok 1 a\n${rest}`) })).toEqual(['failed test b', 'passed test a']);
+  });
+
+  test('a failure keeps its diagnostics, even where they are not valid YAML', () => {
+    const [{ message }] = parseTap('not ok 1 a\n  ---\n  error: Error: connect ECONNREFUSED\n  ...\n1..1');
+    expect(message).toBe('error: Error: connect ECONNREFUSED\n');
+  });
+
   test("Go's output is not TAP", () => {
     expect(isTap('ok  \texample.com/a\t0.1s\nok 2\n')).toBe(false);
   });
