@@ -1,5 +1,6 @@
 import { WrongCall } from './errors.ts';
 import { type Change, type Frozen, freeze } from './freeze/freeze.ts';
+import { withNetworkForbidden } from './gates/commands/lack.ts';
 import { policyGate } from './gates/policy.ts';
 import type { Models } from './judges/model/engine.ts';
 import { openPanel } from './judges/model/panel.ts';
@@ -48,7 +49,10 @@ async function judge(run: Run, { frozen, mode, models }: Question, elapsed: () =
     ]);
     run.signal.throwIfAborted();
     const arms = { solo: [attribute(policy, 'gate'), ...parts], soloWallMs, pair };
-    return assemble(subject, mode, arms, panel, frozen.policy.models);
+    const report = assemble(subject, mode, arms, panel, frozen.policy.models);
+    return run.operator.forbidPolicyNetwork
+      ? { ...report, findings: report.findings.map(withNetworkForbidden) }
+      : report;
   } catch (error) {
     run.signal.throwIfAborted();
     return cutShort(subject, mode, [policy, failureOf('sandbox', error)], elapsed(), 'nothing could run');

@@ -33,7 +33,9 @@ export async function runWitness(tree: Tree, witness: Witness, signal?: AbortSig
   const { files, command, timeout } = witness;
   const result = await tree.run({ files, command, timeoutMs: timeout * 1000, services: true, signal });
   const { output, timedOut } = result;
-  const summary = timedOut ? `it does not end within ${limitHit(result) ?? `${timeout} s`}` : assertionIn(output);
+  const limit = limitHit(result);
+  const cutShort = limit ? `it is stopped at ${limit}` : `it does not end within ${timeout} s`;
+  const summary = timedOut ? cutShort : assertionIn(output);
   return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output, timedOut, summary };
 }
 

@@ -6,6 +6,7 @@ import type { App } from '../../freeze/app.ts';
 import { parseManifest } from '../../freeze/manifests.ts';
 import type { Witness } from '../../report/schema.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
 import { lackIn } from '../commands/lack.ts';
 
 /** One run of the driver. */
@@ -37,6 +38,8 @@ export async function drive(
     const remedy = 'Mend `sandbox.setup` in the policy, or install what it needs on this machine.';
     throw new Unverifiable('setup-failed', "the policy's `sandbox.setup` failed.", remedy);
   }
+  const limit = limitHit(outcome);
+  if (limit) return failed(`it was stopped at ${limit}`, outcome.output);
   const result = parseManifest(outcome.reports.get(RESULT_FILE)) as Result | undefined;
   if (result && Boolean(result.failure) === (outcome.exitCode !== 0)) return result;
   return failed(outcome.timedOut ? `it did not end within ${timeout} s` : 'it was cut short', outcome.output);

@@ -2,6 +2,7 @@ import type { Context } from '../../context.ts';
 import { isTest } from '../../freeze/file-kinds.ts';
 import type { TestResult, TestRun } from '../../runners/results.ts';
 import { excerpt } from '../../sandbox/capped-output.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
 import { lackIn } from '../commands/lack.ts';
 import { failuresOf, isGreen, passedIn, standingOnBase } from '../commands/test-blame.ts';
 import { blameFailures, failAgain } from '../commands/test-failures.ts';
@@ -21,6 +22,8 @@ function nameOf({ sides }: Trial): string {
 
 /** Why a failed run may be the sandbox's fault. */
 function excuseFor(run: TestRun, failures = failuresOf(run)): string | undefined {
+  const limit = limitHit(run);
+  if (limit) return `was stopped at ${limit}`;
   if (run.timedOut) return 'did not end in time';
   if (run.setupFailed) return "never started, as the policy's setup failed";
   const text = failures.length > 0 ? failures.map(({ message }) => message).join('\n') : run.output;

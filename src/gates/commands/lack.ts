@@ -42,6 +42,9 @@ const NO_VARIABLE =
   /\b([A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,40})\W{0,2} (?:environment variable )?(?:is not set|is required|must be set|is missing)|[Ee]nvironment variable(?: not found)?: ([A-Z][A-Z0-9_]{1,60})/;
 
 const ADD_TO_POLICY = 'Add to .github/pair-verify.yml on the base branch:';
+const ALLOW_NETWORK = `${ADD_TO_POLICY}\nsandbox:\n  network: true`;
+const NETWORK_FORBIDDEN =
+  'Whoever runs Pair Verify gives commands no network, and a policy cannot change that. Ask them to allow it, or give the policy a command that does not need it.';
 
 function serviceLack(text: string): Lack {
   const service = SERVICES.find(({ signs }) => signs.test(text));
@@ -74,7 +77,11 @@ export function lackIn(text: string): Lack | undefined {
   if (NO_BROWSER.test(text)) return toolLack('a browser');
   const tool = NO_TOOL.exec(text)?.slice(1).find(Boolean);
   if (tool && !/error$/i.test(tool)) return toolLack(`the program ${tool}`);
-  if (NO_NETWORK.test(text))
-    return { kind: 'network', what: 'the network', remedy: `${ADD_TO_POLICY}\nsandbox:\n  network: true` };
+  if (NO_NETWORK.test(text)) return { kind: 'network', what: 'the network', remedy: ALLOW_NETWORK };
   return undefined;
+}
+
+/** A finding as it reads where the operator forbids network. Lacks are also read inside the sandbox, which cannot know. */
+export function withNetworkForbidden<Found extends { remedy?: string }>(finding: Found): Found {
+  return finding.remedy === ALLOW_NETWORK ? { ...finding, remedy: NETWORK_FORBIDDEN } : finding;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Context } from '../../context.ts';
 import { treeFor, withApp } from '../../driver/with-app.ts';
+import { limitHit } from '../../sandbox/limits/notice.ts';
 import { maskSecrets } from '../../secrets/secrets.ts';
 import { isRepositoryPath, type JobResult } from '../../workspace/tree.ts';
 import type { Tool } from './engine.ts';
@@ -35,8 +36,10 @@ function mistakeIn({ files, command }: z.infer<typeof input>): string | undefine
   return undefined;
 }
 
-function ending({ setupFailed, timedOut, exitCode }: JobResult): string {
+function ending({ setupFailed, timedOut, exitCode, output }: JobResult): string {
   if (setupFailed) return 'the services did not start, so the command never ran';
+  const limit = limitHit({ timedOut, output });
+  if (limit) return `stopped at ${limit}`;
   return timedOut ? `stopped after ${TIMEOUT_SECONDS} seconds` : `exit code ${exitCode}`;
 }
 

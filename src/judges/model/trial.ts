@@ -63,7 +63,7 @@ export async function tryWitness(context: Context, allegation: Allegation): Prom
   // With no base to compare, a witness that hangs may well hang by itself.
   if (head.standing === 'unrunnable' || base?.standing === 'unrunnable' || (!base && head.timedOut)) {
     const runs = Object.entries({ base, head }).flatMap(([side, run]) =>
-      run ? `On the ${side} (${run.timedOut ? 'timed out' : run.standing}):\n${steady(run)}` : [],
+      run ? `On the ${side} (${run.timedOut ? run.summary : run.standing}):\n${steady(run)}` : [],
     );
     return { doubt: 'its witness did not fail by an assertion', repair: runs.join('\n\n') };
   }
