@@ -17,7 +17,7 @@ const CERTIFICATES = [
 ];
 /** What a toolchain keeps beside its `bin`. Its root is not shown whole, since ~/.cargo also holds credentials. */
 const TOOLCHAIN_PARTS =
-  'bin lib lib64 libexec include share conf pkg src go.env VERSION pyvenv.cfg version versions installs plugins pyenv.d'.split(
+  'bin lib lib64 libexec include share conf pkg src go go.env VERSION pyvenv.cfg version versions installs plugins pyenv.d'.split(
     ' ',
   );
 const CERTIFICATE_VARIABLES = [
