@@ -18,13 +18,24 @@ export interface WitnessRun {
 const FAILED_ASSERTION =
   /^[^\n'"`]{0,80}\bAssertion(Failed)?Error\b|^\s*(code|name): '(ERR_ASSERTION|AssertionError)'|^\s*(Error: )?expect\([\w.()]{0,30}\)\.|^\s*--- FAIL: |^assertion .{0,40}failed|^E {3,}assert /m;
 
-export function standingOf({ exitCode, timedOut, output }: Outcome): Standing {
+/** The folder of the witnesses that the prober writes. */
+export const WITNESS_DIR = '.pair-verify-witness';
+
+/** The module that the witness itself asks for is not there, so nothing was learnt of its behaviour. */
+const SUBJECT_GONE =
+  /Cannot find .{0,1000}(imported from |\n.{0,20}Require stack:\n.{0,20}- ).{0,1000}\.pair-verify-witness/;
+const ANY_ERROR = /^\s*(\w*Error\b|error: )/m;
+
+export function standingOf({ exitCode, timedOut, output }: Outcome, generated = false): Standing {
   if (exitCode === 0) return 'holds';
+  // Node ends with 1 after a failed test or import.
+  if (generated && exitCode === 1 && !SUBJECT_GONE.test(output)) return 'fails';
   return timedOut || FAILED_ASSERTION.test(output) ? 'fails' : 'unrunnable';
 }
 
 function assertionIn(output: string): string {
-  const start = output.lastIndexOf('\n', output.search(FAILED_ASSERTION)) + 1;
+  const at = output.search(FAILED_ASSERTION.test(output) ? FAILED_ASSERTION : ANY_ERROR);
+  const start = output.lastIndexOf('\n', at) + 1;
   const [message = ''] = output.slice(start, start + 400).split(/\n\s+at /);
   return message.replace(/\n\s*\n/g, '\n').trim();
 }
@@ -36,7 +47,8 @@ export async function runWitness(tree: Tree, witness: Witness, signal?: AbortSig
   const limit = limitHit(result);
   const cutShort = limit ? `it is stopped at ${limit}` : `it does not end within ${timeout} s`;
   const summary = timedOut ? cutShort : assertionIn(output);
-  return { standing: result.setupFailed ? 'unrunnable' : standingOf(result), output, timedOut, summary };
+  const standing = result.setupFailed ? 'unrunnable' : standingOf(result, witness.generated);
+  return { standing, output, timedOut, summary };
 }
 
 /** Rule 3: the witness fails on this tree twice, each time in a fresh copy. Otherwise, the run that did not. */

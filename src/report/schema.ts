@@ -14,6 +14,10 @@ const witness = z
     command: z.string().describe('Exits 0 where the behaviour is right, and fails an assertion where it is wrong'),
     timeout: z.number().positive().describe('Seconds after which the command counts as hanging'),
     app: z.boolean().optional().describe("The command starts the app, so the app's own install runs first"),
+    generated: z
+      .boolean()
+      .optional()
+      .describe('Written from calls that ran, so an error counts as a failed assertion, unless its module is gone'),
     fromBase: z
       .object({ commit: z.string().regex(/^[0-9a-f]{40,64}$/), paths: z.array(z.string()) })
       .optional()

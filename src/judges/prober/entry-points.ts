@@ -1,9 +1,9 @@
 import type { Contract } from '../../freeze/contract.ts';
 import { declaresBreak } from '../../freeze/intent.ts';
 import type { Address, LoadBy, Surface } from './protocol.ts';
-import { brief, type Suspect } from './suspect.ts';
+import { brief, type Suspect, witnessed } from './suspect.ts';
 import type { Entry, Target } from './targets.ts';
-import { loadingWitness } from './witness.ts';
+import { loadingWitnesses } from './witness.ts';
 
 /** Loads a module on the base and on the head. */
 export type Survey = (address: Address, by?: LoadBy) => Promise<[Surface, Surface]>;
@@ -23,7 +23,7 @@ function lostEntry(target: Target, entry: Entry, by: LoadBy, error: string, cont
     path: target.file,
     message: `${input} works on the base and fails on the head: ${brief(error)}`,
     remedy: 'Make the entry point load again, or declare the breaking change in the description.',
-    witness: loadingWitness({ package: entry.dir, subpath: entry.subpath }, by, [], {
+    ...witnessed(loadingWitnesses(target, { package: entry.dir, subpath: entry.subpath }, by), {
       input,
       base: 'loads',
       head: brief(error),
@@ -45,7 +45,7 @@ function lostExport(target: Target, address: Address, by: LoadBy, name: string, 
     path: target.file,
     message: `${input} ${base} on the base, but ${head} on the head.`,
     remedy: 'Export it again, or declare the breaking change in the description.',
-    witness: loadingWitness(address, by, [name], { input, base, head }),
+    ...witnessed(loadingWitnesses(target, address, by, name), { input, base, head }),
   };
 }
 

@@ -12,7 +12,7 @@ import { calleeOf } from './probe.ts';
 import { type Budget, type Search, search } from './search.ts';
 import { gatherSeeds, type Subject } from './seeds/gather.ts';
 import { select } from './select.ts';
-import { brief, type Suspect } from './suspect.ts';
+import { brief, firstProven, type Suspect } from './suspect.ts';
 import { changedScripts, type Target } from './targets.ts';
 import { weigh } from './weigh.ts';
 import { openWorker } from './worker.ts';
@@ -87,7 +87,10 @@ export async function examine(context: Context, targets: Target[], base: Tree, h
     const cases = await weigh(leads, { frozen, targets, marks: instrumented.marks, testedMarks });
     if (cases.length + lost.length > 0) context.progress('proving the differences');
     const proven: Suspect[] = [];
-    for (const suspect of lost) if (await proves(suspect)) proven.push(suspect);
+    for (const suspect of lost) {
+      const found = await firstProven(suspect, proves);
+      if (found) proven.push(found);
+    }
     proven.push(...(await select(cases, compare, seeds.shapes, proves)));
     return { proven, subjects, unloadable, marks: instrumented.marks, search: searched };
   } finally {

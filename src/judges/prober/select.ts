@@ -1,7 +1,7 @@
 import type { Compare } from './difference.ts';
 import type { Shapes } from './shapes.ts';
 import { isSteady, shrink } from './shrink.ts';
-import type { Suspect } from './suspect.ts';
+import { firstProven, type Suspect } from './suspect.ts';
 import { type Case, keyOf, toSuspect } from './weigh.ts';
 
 const MAX_BINDING = 5;
@@ -39,8 +39,8 @@ export async function select(
       (probe) => !found.page && shapes.isPlausible(probe) === found.plausible,
     );
     if (!(await isSteady(difference, compare))) continue;
-    const suspect = toSuspect(found, difference);
-    if (await proves(suspect)) chosen.push({ found, suspect });
+    const suspect = await firstProven(toSuspect(found, difference), proves);
+    if (suspect) chosen.push({ found, suspect });
   }
   return chosen.map(({ suspect }) => suspect);
 }

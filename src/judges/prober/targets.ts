@@ -16,6 +16,8 @@ export interface Target {
   /** Set for an entry point. */
   entry?: Entry;
   isPublic: boolean;
+  /** Its users would `import` it, not `require` it. */
+  isModule?: boolean;
 }
 
 /** An entry point that the base's manifest offers. */
@@ -24,6 +26,9 @@ export interface Entry {
   subpath: string;
   /** As users import it. */
   specifier: string;
+  packageName: string;
+  /** On both sides, Node lets the package import it by that name. */
+  importsItself: boolean;
   published: boolean;
   /** Packages that users install themselves, by the head's manifest. */
   peers: string[];
@@ -72,6 +77,10 @@ function sourceOf(dir: string, built: string, files: Map<string, unknown>): stri
   return findModule(path.join(dir, 'src', stem), files) ?? findModule(path.join(dir, 'source', stem), files);
 }
 
+function isModuleFile(file: string, manifest: Record<string, unknown> | undefined): boolean {
+  return file.endsWith('.mjs') || (manifest?.type === 'module' && !file.endsWith('.cjs'));
+}
+
 async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<Target[]> {
   const manifestFile = path.join(dir, 'package.json');
   const [before, after] = await Promise.all(
@@ -82,6 +91,7 @@ async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<
   const packageName = typeof before.name === 'string' ? before.name : '';
   const published = packageName !== '' && !before.private && !after.private;
   const peers = Object.keys({ ...Object(after.peerDependencies), ...Object(after.optionalDependencies) });
+  const importsItself = packageName !== '' && before.name === after.name && Boolean(before.exports && after.exports);
   const headSubpaths = new Map(subpathsOf(after));
 
   return subpathsOf(before).map(([subpath, files]) => {
@@ -96,8 +106,9 @@ async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<
       address: direct ? { file: source } : { package: dir, subpath },
       file: source ?? manifestFile,
       name: specifier,
-      entry: { dir, subpath, specifier, published, peers },
+      entry: { dir, subpath, specifier, packageName, importsItself, published, peers },
       isPublic: published,
+      isModule: files.every((file) => isModuleFile(file, before)),
     };
   });
 }
@@ -114,11 +125,17 @@ export async function findTargets(frozen: Frozen): Promise<{ targets: Target[]; 
     .filter(({ file, entry }) => entry?.published || isScript(file))
     .slice(0, MAX_ENTRIES);
 
+  const manifestOf = async (dir: string): Promise<[string, Record<string, unknown> | undefined]> => [
+    dir,
+    parseManifest(await frozen.repo.read(frozen.base, path.join(dir, 'package.json'))),
+  ];
+  const packages = new Map(await Promise.all(dirs.map(manifestOf)));
   const modules = scripts
     .filter(({ status, path: file }) => /modified|renamed/.test(status) && !entries.some((e) => e.file === file))
     .map(({ path: file, basePath }): Target => {
       const address = basePath === file ? { file } : { file, formerly: basePath };
-      return { id: file, address, file, name: path.parse(file).name, isPublic: false };
+      const isModule = isModuleFile(file, packages.get(packageOf(basePath, baseFiles)));
+      return { id: file, address, file, name: path.parse(file).name, isPublic: false, isModule };
     });
   return {
     targets: [...entries, ...modules.slice(0, MAX_MODULES)],

@@ -7,9 +7,9 @@ import type { Mark } from './instrument.ts';
 import { calleeOf, type Step } from './probe.ts';
 import { renderCalls } from './render.ts';
 import { type Circumstances, type Rule, type Ruling, ruleOn } from './ruling.ts';
-import { brief, type Suspect } from './suspect.ts';
+import { brief, type Suspect, witnessed } from './suspect.ts';
 import type { Target } from './targets.ts';
-import { differenceWitness } from './witness.ts';
+import { witnessesFor } from './witness.ts';
 
 export interface Lead {
   difference: Difference;
@@ -103,7 +103,7 @@ export function keyOf({ name, difference, cause }: Case): string {
 
 export function toSuspect(found: Case, difference: Difference): Suspect {
   const { rule, effect, target, cause, page, plausible } = found;
-  const witness = differenceWitness(difference, target);
+  const { witness, fallbacks } = witnessed(witnessesFor(difference, target));
   const [input, base, head] = [witness.input, witness.base, witness.head].map((text = '') => brief(text));
   const reasons: Partial<Record<Rule, string>> = {
     'documented-result-changed': `, although ${page} states the base's result`,
@@ -121,5 +121,6 @@ export function toSuspect(found: Case, difference: Difference): Suspect {
     message: `${input} ${base} on the base, but ${head} on the head${reasons[rule] ?? doubt}.`,
     remedy: REMEDIES[rule],
     witness,
+    fallbacks,
   };
 }

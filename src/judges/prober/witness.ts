@@ -1,21 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { distDir } from '../../product.ts';
+import { WITNESS_DIR } from '../../proof/witness.ts';
 import type { Witness } from '../../report/schema.ts';
+import { isRepositoryPath } from '../../workspace/tree.ts';
 import type { Difference } from './difference.ts';
+import { testOf } from './plain/assertions.ts';
+import { type Placement, placementOf, plainWitnesses, type Test } from './plain/file.ts';
+import { member } from './plain/names.ts';
 import { object, text } from './probe.ts';
 import type { Address, LoadBy, Seen } from './protocol.ts';
 import { quote, renderCalls, renderProgram, renderValue } from './render.ts';
 import type { Target } from './targets.ts';
 
-const TEST = '.pair-verify-witness/witness.mjs';
-const KIT = '.pair-verify-witness/kit.cjs';
+const TEST = `${WITNESS_DIR}/witness.mjs`;
+const KIT = `${WITNESS_DIR}/kit.cjs`;
 const TIMEOUT_SECONDS = 90;
 
-function witnessOf(body: string, shown: Pick<Witness, 'input' | 'base' | 'head'>): Witness {
-  const test = `import assert from 'node:assert/strict';\nimport kit from './kit.cjs';\n\n${body}\nkit.finish();\n`;
+/** For what needs a pinned clock or a watchdog, and for values that no literal states. */
+function harnessWitness(lines: string[]): Witness {
+  const test = `import assert from 'node:assert/strict';\nimport kit from './kit.cjs';\n\n${lines.join('\n')}\nkit.finish();\n`;
   const kit = fs.readFileSync(path.join(distDir(), 'inside', 'probe-kit.cjs'), 'utf8');
-  return { files: { [TEST]: test, [KIT]: kit }, command: `node ${TEST}`, timeout: TIMEOUT_SECONDS, ...shown };
+  return { files: { [TEST]: test, [KIT]: kit }, command: `node ${TEST}`, timeout: TIMEOUT_SECONDS };
 }
 
 function loading(address: Address, by?: LoadBy): string {
@@ -33,32 +39,65 @@ function show(seen: Seen, aspect: Difference['aspect']): string {
     : `changes its arguments to ${seen.arguments}`;
 }
 
-/** Asserts what the base did, in the one respect in which the head differs. */
-export function differenceWitness({ probe, step, aspect, base, head }: Difference, target: Target): Witness {
-  const body = [
-    `const { subject } = await ${loading(target.address)};`,
-    `const calls = await kit.observe(${renderProgram(probe)});`,
-    `assert.equal(calls[${step}]?.${aspect}, ${JSON.stringify(base[aspect])});`,
-  ];
+/** A crash or a hang is repaired by any other ending. Otherwise the base's behaviour is the right one. */
+function harnessAssertion({ kind, step, aspect, base }: Difference): string {
+  if (kind === 'hang') return `assert.notEqual(calls[${step}]?.result ?? 'hangs', 'hangs');`;
+  const result = `calls[${step}]?.result ?? 'hangs'`;
+  if (kind === 'crash' || kind === 'refusal') return `assert.match(${result}, /^(returns|resolves|stays pending)/);`;
+  if (kind === 'acceptance') return `assert.match(${result}, /^(throws|rejects)/);`;
+  return `assert.equal(calls[${step}]?.${aspect}, ${JSON.stringify(base[aspect])});`;
+}
+
+/** Witnesses of the one respect in which the head differs, best first: ordinary tests, and then the harness. */
+export function witnessesFor(difference: Difference, target: Target): Witness[] {
+  const { probe, aspect, base, head } = difference;
   const input = renderCalls(
     probe,
     target.name.replace(/^.*\//, '').replace(/\W+(\w?)/g, (_, next) => next.toUpperCase()),
   );
-  return witnessOf(body.join('\n'), { input, base: show(base, aspect), head: show(head, aspect) });
+  const shown = { input, base: show(base, aspect), head: show(head, aspect) };
+  const placement = placementOf(target, target.address);
+  const test = testOf(difference, placement);
+  const harness = harnessWitness([
+    `const { subject } = await ${loading(target.address)};`,
+    `const calls = await kit.observe(${renderProgram(probe)});`,
+    harnessAssertion(difference),
+  ]);
+  return [...(test ? plainWitnesses(test, placement) : []), harness].map((witness) => ({ ...witness, ...shown }));
 }
 
-/** Asserts that a module loads, and that it has these exports. */
-export function loadingWitness(
-  address: Address,
-  by: LoadBy,
-  names: string[],
-  shown: Pick<Witness, 'input' | 'base' | 'head'>,
-): Witness {
-  const body = [
+function loadingTest({ specifier, syntax, name: title }: Placement, name?: string): Test {
+  const load = `${syntax}(${quote(specifier)})`;
+  if (name === undefined) {
+    const line = syntax === 'import' ? `await assert.doesNotReject(${load});` : `assert.doesNotThrow(() => ${load});`;
+    return { title: `${title} loads by ${syntax}`, imports: [], lines: [line] };
+  }
+  const imports = [
+    syntax === 'import' ? `import * as exported from ${quote(specifier)};` : `const exported = ${load};`,
+  ];
+  return name === '()'
+    ? { title: `${title} is a function`, imports, lines: ["assert.equal(typeof exported, 'function');"] }
+    : {
+        title: `${title} exports ${name}`,
+        imports,
+        lines: [`assert.notEqual(${member('exported', name)}, undefined);`],
+      };
+}
+
+/** Witnesses that a module loads or, given a name, that it has this export. Best first. */
+export function loadingWitnesses(target: Target, address: Address, by: LoadBy, name?: string): Witness[] {
+  const { entry } = target;
+  const placement = placementOf(target, address);
+  if (by && entry) {
+    // By its name, so that the witness follows the manifest however a repair rewrites it.
+    const link = entry.importsItself ? undefined : entry.packageName;
+    Object.assign(placement, { specifier: entry.specifier, syntax: by, transpiled: [false], link });
+  }
+  const harness = harnessWitness([
     `const loading = ${loading(address, by)};`,
     'await loading.catch((error) => assert.fail(`it does not load: ${error.message}`));',
-    'const exported = kit.exportsOf((await loading).subject);',
-    ...names.map((name) => `assert.ok(exported.includes(${quote(name)}), ${quote(`${name} is not exported`)});`),
-  ];
-  return witnessOf(body.slice(0, names.length > 0 ? undefined : 2).join('\n'), shown);
+    ...(name === undefined ? [] : [`assert.ok(kit.exportsOf((await loading).subject).includes(${quote(name)}));`]),
+  ]);
+  const isLinkable = !placement.link || isRepositoryPath(placement.link);
+  return [...(isLinkable ? plainWitnesses(loadingTest(placement, name), placement) : []), harness];
 }
