@@ -111,7 +111,8 @@ export function toolFor(project: Project, lock: string, settings: Map<string, st
     JSON.stringify(root.manifest.pnpm ?? {}).includes('BuiltDependencies') ||
     /^packageExtensionsChecksum: sha256|^ {4}hash: \w{64}/m.test(lock);
   const major = { 5: '7', 6: '8' }[/^lockfileVersion: '?(\d+)/m.exec(lock)?.[1] ?? ''] ?? (isTen ? '10' : '9');
-  // Before 8.3.1, pnpm's requests fail on Node 20 and later. The last releases of its older majors have the fix.
-  const isBroken = project.pinned !== undefined && /^([1-7]\.|8\.[0-2]\.|8\.3\.0)/.test(project.pinned);
+  // Before 8.3.1, pnpm's requests fail on Node 20 and later. The last 7 has the fix, and reads older lock files.
+  if (/^[1-7]\./.test(project.pinned ?? '')) return { name: 'pnpm', versions: ['^7'] };
+  const isBroken = /^8\.([0-2]\.|3\.0)/.test(project.pinned ?? '');
   return { name: 'pnpm', versions: withMajor(project.pinned, major).slice(isBroken ? 1 : 0) };
 }
