@@ -16,15 +16,22 @@ interface ModelWork {
   secondLook?: Part;
 }
 
-async function untestedLines(context: Context): Promise<string[]> {
+async function untestedRisk(context: Context): Promise<string[]> {
   const { untestedMarks } = await import('./judges/prober/untested.ts');
   const [mark] = await untestedMarks(context);
   return mark ? [`no test reaches a changed line: ${mark.file}:${mark.line}`] : [];
 }
 
+/** Whether the tests run the changed lines, and whether they notice faults in them. */
+async function testStrength(context: Context): Promise<Part[]> {
+  const untested = import('./judges/prober/untested.ts').then((module) => module.untestedLines(context));
+  const mutated = import('./judges/prober/mutation/mutation.ts').then((module) => module.mutation(context));
+  return Promise.all([settle('coverage', 'pair', untested), settle('mutation', 'pair', mutated)]);
+}
+
 /** Risks that show only as the run goes on. One that cannot be looked for counts as found. */
 function laterRisks(context: Context, solo: SoloArm): Promise<string[]>[] {
-  const untested = untestedLines(context).catch(() => ['it is not known whether tests reach the changed lines']);
+  const untested = untestedRisk(context).catch(() => ['it is not known whether tests reach the changed lines']);
   return [...stagesOf(solo).map(async (stage) => warningsIn((await stage).findings)), untested];
 }
 
@@ -76,8 +83,9 @@ export async function runPair(
   const context = { ...outer, signal: AbortSignal.any([outer.signal, calledOff.signal]) };
   for (const gate of solo.gates) void gate.then(({ findings }) => cancellation(mode, findings) && calledOff.abort());
   const probed = prober(context).then((evidence) => examinedBy(context, panel.primary ?? panel.pair, evidence));
-  const [probing, model, gates] = await Promise.all([
+  const [probing, strength, model, gates] = await Promise.all([
     settle('prober', 'pair', probed),
+    testStrength(context),
     pairModel(context, panel, mode, solo),
     Promise.all(solo.gates),
     ...stagesOf(solo),
@@ -90,7 +98,7 @@ export async function runPair(
   if (cancelledBecause) return { reasons, skippedBecause: cancelledBecause };
   return {
     reasons: [...reasons, ...model.reasons],
-    parts: [probing, ...model.parts],
+    parts: [probing, ...strength, ...model.parts],
     secondLook: model.secondLook,
     wallMs: elapsed(),
   };

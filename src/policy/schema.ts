@@ -39,6 +39,18 @@ export const policySchema = z.strictObject({
       large: z.number().int().positive().default(400).describe('Changed lines of code from which a change is a risk'),
     })
     .prefault({}),
+  prober: z
+    .strictObject({
+      probes: z
+        .number()
+        .int()
+        .positive()
+        .optional()
+        .describe('Calls that the search may make. Default: sized to the change'),
+      mutate: z.boolean().default(true).describe('Mutate the changed lines, and see whether the tests notice'),
+      seconds: seconds.default(60).describe('Seconds after which mutation stops'),
+    })
+    .prefault({}),
   models: z
     .strictObject({
       onFailure: z.enum(['block', 'built-in']).default('block').describe('What a model judge that fails leads to'),

@@ -43,7 +43,7 @@ function recordSchema() {
   ]);
 }
 
-function parseLine(line: string): unknown {
+export function parseLine(line: string): unknown {
   try {
     return line.startsWith('{"type":') ? JSON.parse(line) : undefined;
   } catch {

@@ -6,6 +6,12 @@ export const RECORDS_FILE = 'records.jsonl';
 export const KIT = 'kit';
 export const MAX_MESSAGE = 8000;
 
+/** Which test files a run needs: `only` these, or else all `except` those. */
+export interface Selection {
+  only?: string[];
+  except?: string[];
+}
+
 export interface Step {
   id: string;
   /** The step whose package manager started this one. */

@@ -11,6 +11,10 @@ import { tidyPath, tidyResults } from './tidy.ts';
 export interface TestOptions extends Pick<Job, 'files' | 'env' | 'background' | 'signal'> {
   /** Run only these test files, where the runner allows it. Others may run too. */
   only?: string[];
+  /** These test files need not run. */
+  except?: string[];
+  /** The code is instrumented, and the run is to note which test reaches which site. Linters are left out. */
+  study?: boolean;
 }
 
 async function readResults(
@@ -35,11 +39,12 @@ async function readResults(
 
 /** Runs a test command to its end, with the policy's services. `reports` holds whatever the job wrote for us. */
 export async function runTests(
-  tree: Tree,
+  tree: Pick<Tree, 'run'>,
   command: Command,
-  { only, ...options }: TestOptions,
+  { only, except, study = false, ...options }: TestOptions,
 ): Promise<{ run: TestRun; reports: Map<string, string> }> {
-  const script = testJob(command.run, only?.length ? only : undefined);
+  const selection = only?.length ? { only } : except || study ? { except } : undefined;
+  const script = testJob(command.run, selection, study);
   const job = { ...options, command: script, timeoutMs: command.timeoutMs, own: true, services: true };
   const { reports, ...outcome } = await tree.run(job);
   return { run: { ...outcome, ...(await readResults(reports, command, outcome.timedOut)) }, reports };

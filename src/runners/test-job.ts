@@ -1,4 +1,4 @@
-import { KIT } from './records.ts';
+import { KIT, type Selection } from './records.ts';
 import { quote, rewriteScript } from './script.ts';
 
 /** Stands first on PATH, and puts the hook back where a script has overwritten NODE_OPTIONS. */
@@ -37,9 +37,13 @@ const COLLECT_REPORTS = `cd "$PAIR_VERIFY_ROOT" && find . \\( -name node_modules
     grep -q "<testsuite" "$file" && { printf "%s\\n" "\${file#./}"; cat "$file"; } >"$PAIR_VERIFY_OUT/junit-$$-$((n += 1))"
   done' sh {} + 2>/dev/null`;
 
+/** The file tells the hook that this is a study, and which variables the test scripts did not set. */
+const START_STUDY = 'env -0 >"$pv_kit/study-env"';
+
 /** The shell lines that run a test command so that its results land in `$PAIR_VERIFY_OUT`. */
-export function testJob(command: string, only: string[] | undefined): string {
-  const narrow = `export PAIR_VERIFY_ONLY="$pv_kit/only"; printf %s ${quote(JSON.stringify(only ?? []))} >"$PAIR_VERIFY_ONLY"`;
-  const script = rewriteScript(command, { dir: '', narrowed: Boolean(only) });
-  return [PREPARE, only ? narrow : '', `(\n${script})`, 'pv_exit=$?', COLLECT_REPORTS, 'exit $pv_exit'].join('\n');
+export function testJob(command: string, selection: Selection | undefined, isStudy: boolean): string {
+  const narrow = `export PAIR_VERIFY_ONLY="$pv_kit/only"; printf %s ${quote(JSON.stringify(selection ?? {}))} >"$PAIR_VERIFY_ONLY"`;
+  const script = rewriteScript(command, { dir: '', narrowed: Boolean(selection) });
+  const before = [PREPARE, selection ? narrow : '', isStudy ? START_STUDY : ''];
+  return [...before, `(\n${script})`, 'pv_exit=$?', COLLECT_REPORTS, 'exit $pv_exit'].join('\n');
 }

@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
 import { addedLines, type ChangedFile } from '../../freeze/diff.ts';
+import { AGENT } from '../../runners/study/protocol.ts';
 import { parseScript, walk } from '../../syntax/parse.ts';
 import { REACHED } from './protocol.ts';
 
@@ -21,24 +22,30 @@ export interface Instrumented {
   marks: Mark[];
 }
 
-/** The report in which code under a test runner lists the ids of the marks that ran. */
-const REACHED_REPORT = 'prober-reached';
+/** More edits to a file. `reach` names its function that reports a site. True if there were any. */
+export type Weave = (path: string, code: MagicString, reach: string) => boolean;
 
+/** The sandbox's `$PAIR_VERIFY_INSIDE`, spelt out for a child process that was given no variables. */
+const INSIDE = '/pair-verify/inside';
 const RUNS = /^(?!Block|Empty|Labeled)\w+Statement$|^VariableDeclaration$/;
 const FUNCTION = /Function(Declaration|Expression)$|Method$/;
 
-/** Works under any test runner, and passes a type check. The name holds the first id, for scripts that share a scope. */
+/**
+ * Reports to the search, or else to a study's agent, which it starts where no runner has. It passes a type check, and
+ * its name is its file's own, for scripts that share a scope.
+ */
 function recorder(name: string, typed: boolean): string {
   const any = typed ? ': any' : '';
   return `
 function ${name}(id${any})${any} {
   var host${any} = globalThis;
   if (host.${REACHED}) return host.${REACHED}.add(id);
-  var written = host.${REACHED}Written || (host.${REACHED}Written = {});
-  if (written[id] || !host.process || !host.process.getBuiltinModule) return 0;
-  written[id] = true;
-  var out = host.process.env.PAIR_VERIFY_OUT;
-  return out && host.process.getBuiltinModule('fs').appendFileSync(out + '/${REACHED_REPORT}', id + '\\n');
+  if (!host.${AGENT} && host.process && host.process.getBuiltinModule) {
+    var program = '${INSIDE}/study-stray.cjs';
+    var agent = host.process.getBuiltinModule('module').createRequire(program)(program).open();
+    Object.defineProperty(host, '${AGENT}', { value: agent, configurable: true });
+  }
+  return host.${AGENT} && host.${AGENT}.reach(id);
 }
 `;
 }
@@ -114,29 +121,25 @@ function insert(code: MagicString, { node, parent }: Site, call: string): void {
 }
 
 /** Marks the changed statements of each file. `sources` holds the head's text by path. */
-export function instrument(changed: ChangedFile[], sources: Map<string, string>): Instrumented {
+export function instrument(changed: ChangedFile[], sources: Map<string, string>, weave?: Weave): Instrumented {
   const result: Instrumented = { files: {}, marks: [] };
-  for (const file of changed) {
+  for (const [index, file] of changed.entries()) {
     const source = sources.get(file.path) ?? '';
     const tree = parseScript(file.path, source);
     const sites = tree ? findSites(tree.program, file) : [];
-    if (sites.length === 0) continue;
     const code = new MagicString(source);
-    const [name, lines, added] = [`__pairVerify${result.marks.length}`, source.split('\n'), addedLines(file)];
+    const [name, lines, added] = [`__pairVerify${index}`, source.split('\n'), addedLines(file)];
     for (const site of sites) {
       const [first, last] = [site.node.loc?.start.line ?? 1, site.node.loc?.end.line ?? 1];
       const line = Array.from({ length: last - first + 1 }, (_, n) => first + n).find((n) => added.has(n)) ?? first;
       insert(code, site, `${name}(${result.marks.length})`);
       result.marks.push({ file: file.path, line, within: site.within, code: (lines[line - 1] ?? '').slice(0, 300) });
     }
+    const isWoven = weave?.(file.path, code, name);
+    if (sites.length === 0 && !isWoven) continue;
     // A test script may run a linter first.
     if (!source.startsWith('#!')) code.prepend('/* eslint-disable */');
     result.files[file.path] = code.append(recorder(name, /\.[cm]?tsx?$/.test(file.path))).toString();
   }
   return result;
-}
-
-/** The marks that a job over the instrumented files ran. */
-export function reachedMarks(reports: Map<string, string>): Set<number> {
-  return new Set(reports.get(REACHED_REPORT)?.split('\n').filter(Boolean).map(Number));
 }

@@ -1,10 +1,12 @@
 import path from 'node:path';
+import { type ProjectConfig, studyProject } from '../study/jest.ts';
+import { isServing, isStudy, noteLaunch } from '../study/notes.ts';
 import { claim, isClaimed } from './claim.ts';
-import { narrowed, wantedFiles } from './record.ts';
+import { narrowed, selection } from './record.ts';
 
 interface Configs {
   globalConfig: { reporters?: unknown[] };
-  configs: { testPathIgnorePatterns: string[] }[];
+  configs: ProjectConfig[];
 }
 
 export interface JestConfigModule {
@@ -16,14 +18,15 @@ function adjust(read: Configs): Configs {
   const reporters = [...(read.globalConfig.reporters ?? [['default', {}]]), ours];
   const globalConfig = { ...read.globalConfig, reporters, bail: 0 };
   if (!narrowed) return { ...read, globalConfig };
-  const wanted = wantedFiles().map((file) => file.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const allOthers = `^(?!(?:${wanted.join('|')})$)`;
+  const { files, areWanted } = selection();
+  const listed = [...files].map((file) => file.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const allOthers = `^(?${areWanted ? '!' : '='}(?:${listed.join('|')})$)`;
   const quick = { passWithNoTests: true, collectCoverage: false, coverageThreshold: undefined };
   return {
     ...read,
-    globalConfig: { ...globalConfig, ...quick },
+    globalConfig: { ...globalConfig, ...quick, ...(isServing ? { reporters: [ours] } : {}) },
     configs: read.configs.map((config) => ({
-      ...config,
+      ...(isStudy ? studyProject(config) : config),
       testPathIgnorePatterns: [...config.testPathIgnorePatterns, allOthers],
     })),
   };
@@ -34,6 +37,7 @@ export function adaptJest(original: JestConfigModule): JestConfigModule {
   const readConfigs: JestConfigModule['readConfigs'] = (...args) => {
     if (isClaimed()) return original.readConfigs(...args);
     claim('jest');
+    noteLaunch('in-process');
     const read = original.readConfigs(...args);
     return read instanceof Promise ? read.then(adjust) : adjust(read);
   };

@@ -1,4 +1,7 @@
 import type { EventEmitter } from 'node:events';
+import type { Agent } from '../study/agent.ts';
+import { openMochaUnit, type StudiedSuite, studyMocha } from '../study/mocha.ts';
+import { isStudy } from '../study/notes.ts';
 import { claim, isClaimed } from './claim.ts';
 import { describeError, isWanted, record, recordFileFailure, recordProgress, recordTest } from './record.ts';
 
@@ -21,20 +24,22 @@ interface Suite extends Runnable {
 interface Mocha {
   files: string[];
   suite: Suite;
-  options: { bail?: boolean };
+  options: { bail?: boolean; parallel?: boolean };
   loadFiles(done?: () => void): void;
   loadFilesAsync?(...args: unknown[]): Promise<void>;
-  run(done?: (failures: number) => void): EventEmitter;
+  run(done?: (failures: number) => void): EventEmitter & { suite: StudiedSuite };
 }
 
 /** The first instance to load or run is the repository's run. Later ones belong to its tests. */
 let ours: Mocha | undefined;
+let agent: Agent | undefined;
 let unloadable = 0;
 
 function isOurs(mocha: Mocha): boolean {
   if (isClaimed()) return mocha === ours;
   claim('mocha');
   ours = mocha;
+  if (isStudy && !mocha.options.parallel) agent = openMochaUnit();
   mocha.files = mocha.files.filter(isWanted);
   return true;
 }
@@ -119,7 +124,7 @@ function loadSeparately(prototype: Mocha): void {
 export function adaptMocha({ prototype }: { prototype: Mocha }): void {
   const { run } = prototype;
   loadSeparately(prototype);
-  prototype.run = function (this: Mocha, done): EventEmitter {
+  prototype.run = function (this: Mocha, done): ReturnType<Mocha['run']> {
     if (!isOurs(this)) return run.call(this, done);
     const prepare = (): Runnable[] => {
       const suites = allSuites(this.suite);
@@ -131,6 +136,7 @@ export function adaptMocha({ prototype }: { prototype: Mocha }): void {
     const runner = run.call(this, (failures) => done?.(failures + unloadable));
     // Older versions load the files only now.
     listen(runner, declared.length > 0 ? declared : prepare());
+    if (agent) studyMocha(runner, agent);
     return runner;
   };
 }

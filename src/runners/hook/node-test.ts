@@ -2,6 +2,8 @@ import { EventEmitter } from 'node:events';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { MAX_MESSAGE } from '../records.ts';
+import { studyNodeTest } from '../study/node-test.ts';
+import { isStudy } from '../study/notes.ts';
 import { claim, isClaimed } from './claim.ts';
 import { describeError, isWanted, narrowed, record, recordFileFailure, recordProgress, recordTest } from './record.ts';
 import { beforeSpawn, variableOf } from './spawns.ts';
@@ -16,6 +18,8 @@ interface TestEvent {
   todo?: unknown;
   details?: { type?: string; error?: Error & { failureType?: string } };
 }
+
+let onResult: ReturnType<typeof studyNodeTest> | undefined;
 
 const RUNNER = 'node:test';
 
@@ -69,6 +73,7 @@ function readTests(stream: EventEmitter, entry: string | undefined, state: Retur
     const titles = [...open.slice(0, nesting).map((parent) => parent.name), name];
     const line = event.file?.endsWith(`${file}`) ? event.line : undefined;
     recordTest(file, titles, skipped ? 'skipped' : error ? 'failed' : 'passed', { message, line });
+    if (!skipped) onResult?.(titles.join(' > '), !error);
   };
   stream.on('test:pass', finish).on('test:fail', finish);
 }
@@ -114,6 +119,7 @@ export function watchNodeTest(): void {
   if (entry && process.env.NODE_TEST_CONTEXT) {
     if (!isWanted(entry)) process.exit(0);
     claim(RUNNER);
+    if (isStudy) onResult = studyNodeTest(entry);
     const state = watchFile(entry);
     awaitStream((stream, event) => {
       if (!isFileEvent(event)) readTests(stream, entry, state);

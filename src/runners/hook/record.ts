@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { KIT, RECORDS_FILE, type RunRecord, shorten } from '../records.ts';
+import { KIT, RECORDS_FILE, type RunRecord, type Selection, shorten } from '../records.ts';
 import type { TestResult } from '../results.ts';
 
 // Taken now, because tests replace `fs` functions and `process.env`.
@@ -15,7 +15,7 @@ export const kit = path.join(out, KIT);
 export const narrowed = Boolean(onlyList);
 
 let descriptor: number | undefined;
-let only: Set<string> | undefined;
+let selected: ReturnType<typeof selection> | undefined;
 
 /** Written at once, so that a crash or a timeout keeps what came before it. */
 export function record(...records: RunRecord[]): void {
@@ -28,14 +28,16 @@ export function fromRoot(file: string | undefined): string {
   return path.relative(root, file.startsWith('file:') ? fileURLToPath(file) : file);
 }
 
-export function wantedFiles(): string[] {
-  return (JSON.parse(readFileSync(`${onlyList}`, 'utf8')) as string[]).map((file) => path.join(root, file));
+/** The files that the selection lists, and whether they are the wanted ones or the others. */
+export function selection(): { files: Set<string>; areWanted: boolean } {
+  if (selected) return selected;
+  const { only, except = [] }: Selection = JSON.parse(readFileSync(`${onlyList}`, 'utf8'));
+  selected = { files: new Set((only ?? except).map((file) => path.join(root, file))), areWanted: Boolean(only) };
+  return selected;
 }
 
 export function isWanted(file: string): boolean {
-  if (!narrowed) return true;
-  only ??= new Set(wantedFiles());
-  return only.has(path.resolve(file));
+  return !narrowed || selection().files.has(path.resolve(file)) === selection().areWanted;
 }
 
 export function describeError(error: unknown): string {

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isStudy, noteLaunch } from '../study/notes.ts';
+import { type StudiedVitest, studyVitest } from '../study/vitest.ts';
 import { addFlags, dropFlags, hasFlag } from './arguments.ts';
 import { claim } from './claim.ts';
 import { describeError, isWanted, kit, narrowed, recordFileFailure, recordProgress } from './record.ts';
@@ -90,10 +92,11 @@ function reporterFor(program: string, replacesConfigured: boolean): unknown {
     onFinished = finish;
     onTestRunEnd = finish;
 
-    async onInit(started: Vitest): Promise<void> {
+    async onInit(started: Vitest & StudiedVitest): Promise<void> {
       vitest = started;
       for (const { config } of [vitest, ...vitest.projects]) config.bail = 0;
       if (narrowed) narrow(vitest);
+      if (isStudy) studyVitest(started, program);
       if (replacesConfigured) await restoreReporters(vitest, program);
     }
 
@@ -114,6 +117,7 @@ function reporterFor(program: string, replacesConfigured: boolean): unknown {
 export function adaptVitest(program: string): void {
   if (/^(bench|list|init|--version|-v|--help|-h)$/.test(process.argv[2] ?? '')) return;
   claim('vitest');
+  noteLaunch('in-workers');
   Object.assign(globalThis, { [Symbol.for(GLOBAL)]: reporterFor(program, !hasFlag(/^--reporters?(=|$)/)) });
   fs.writeFileSync(OWN_MODULE, `export default globalThis[Symbol.for('${GLOBAL}')];`);
   addFlags(`--reporter=${OWN_MODULE}`);
