@@ -36,6 +36,7 @@ export interface Entry {
 
 const MAX_MODULES = 40;
 const MAX_ENTRIES = 30;
+const SAMPLES_A_PATTERN = 3;
 const NO_LIBRARY =
   /(^|\/)(\.[^/]+|node_modules|examples?|demos?|bench(marks?)?|docs?|fixtures)\/|(^|\/)\.[^/]*$|\.(config|conf|min|stories|bench)\.\w+$/;
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.mjs', '.cjs', '.jsx'];
@@ -62,13 +63,35 @@ function filesIn(condition: unknown): string[] {
   return branches.flatMap(([, branch]) => filesIn(branch));
 }
 
-/** Each subpath with the files that it may lead to. Patterns name no one module, so they are left out. */
-function subpathsOf({ exports, main }: Record<string, unknown>): [string, string[]][] {
+/** What the pattern's `*` stands for in the text. Empty if it does not match. */
+function stemIn(text: string, pattern: string): string {
+  const [start = '', end = ''] = pattern.split('*');
+  return text.startsWith(start) && text.endsWith(end) ? text.slice(start.length, text.length - end.length) : '';
+}
+
+function samplesOf(pattern: string, files: string[], modules: string[]): [string, string[]][] {
+  // A pattern for the whole package only keeps deep imports possible, and also matches what is never published.
+  const folders = files.map(path.normalize).filter((file) => file.indexOf('*') > 0);
+  const stems = modules.flatMap((module) => folders.map((file) => stemIn(module, file))).filter(Boolean);
+  const filled = (text: string, stem: string): string => text.split('*').join(stem);
+  return [...new Set(stems)].map((stem) => [filled(pattern, stem), files.map((file) => filled(file, stem))]);
+}
+
+/** Each subpath with the files that it may lead to. A pattern stands for a few of `modules`, the first that it matches. */
+function subpathsOf({ exports, main }: Record<string, unknown>, modules: string[]): [string, string[]][] {
   const subpaths = Object.entries(Object(exports)).filter(([key]) => key.startsWith('.'));
   if (subpaths.length === 0) subpaths.push(['.', exports ?? main ?? 'index.js']);
-  return subpaths
-    .map(([subpath, condition]): [string, string[]] => [subpath, filesIn(condition)])
-    .filter(([subpath, files]) => !/\*|\/$/.test(subpath) && files.length > 0);
+  const offered = subpaths.map(([subpath, condition]): [string, string[]] => [subpath, filesIn(condition)]);
+  // Node prefers an exact key, and then the longer pattern, which may well hide the file.
+  const isOverruled = (sample: string, pattern: string): boolean =>
+    offered.some(([key]) => key === sample || (key.indexOf('*') > pattern.indexOf('*') && stemIn(sample, key)));
+  return offered
+    .flatMap(([subpath, files]): [string, string[]][] => {
+      if (!subpath.includes('*')) return [[subpath, files]];
+      const samples = samplesOf(subpath, files, modules).filter(([sample]) => !isOverruled(sample, subpath));
+      return samples.slice(0, SAMPLES_A_PATTERN);
+    })
+    .filter(([subpath, files]) => !subpath.endsWith('/') && files.length > 0);
 }
 
 /** Where a built file's source usually lies. */
@@ -81,7 +104,7 @@ function isModuleFile(file: string, manifest: Record<string, unknown> | undefine
   return file.endsWith('.mjs') || (manifest?.type === 'module' && !file.endsWith('.cjs'));
 }
 
-async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<Target[]> {
+async function entryTargets({ repo, base, head, files: changed }: Frozen, dir: string): Promise<Target[]> {
   const manifestFile = path.join(dir, 'package.json');
   const [before, after] = await Promise.all(
     [base, head].map(async (commit) => parseManifest(await repo.read(commit, manifestFile))),
@@ -92,9 +115,13 @@ async function entryTargets({ repo, base, head }: Frozen, dir: string): Promise<
   const published = packageName !== '' && !before.private && !after.private;
   const peers = Object.keys({ ...Object(after.peerDependencies), ...Object(after.optionalDependencies) });
   const importsItself = packageName !== '' && before.name === after.name && Boolean(before.exports && after.exports);
-  const headSubpaths = new Map(subpathsOf(after));
+  const prefix = dir === '.' ? '' : `${dir}/`;
+  const modules = [...new Set([...changed.map(({ basePath }) => basePath), ...baseFiles.keys()])]
+    .filter((file) => file.startsWith(prefix) && baseFiles.has(file) && isLibrary(file))
+    .map((file) => file.slice(prefix.length));
+  const headSubpaths = new Map(subpathsOf(after, modules));
 
-  return subpathsOf(before).map(([subpath, files]) => {
+  return subpathsOf(before, modules).map(([subpath, files]) => {
     const now = headSubpaths.get(subpath) ?? files;
     const tracked = now.map((file) => findModule(path.join(dir, file), headFiles)).find(Boolean);
     const source = tracked ?? now.map((file) => sourceOf(dir, file, headFiles)).find(Boolean);

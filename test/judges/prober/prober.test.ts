@@ -128,6 +128,15 @@ describe('a published package', () => {
     expect(binding(await probe({ ...library('', '', { private: true }), ...two }, unexported, 'Tidy'))).toEqual([]);
   });
 
+  test('must keep what a pattern of its exports offers, unless the pattern is for the whole package', async () => {
+    const tools = Object.fromEntries(['a', 'b', 'c', 'z'].map((name) => [`tools/${name}.js`, `export ${FEE}`]));
+    const without = async (exports) =>
+      binding(await probe({ ...library('', '', { exports }), ...tools }, { 'tools/z.js': null }, 'Tidy'));
+    expect(await without({ './*': './tools/*.js' })).toEqual(['binding entry-point-broken']);
+    expect(await without({ './*': './tools/*.js', './z': null })).toEqual([]);
+    expect(await without({ './*': './*' })).toEqual([]);
+  });
+
   test('must still load', async () => {
     const base = { 'package.json': manifest({}), 'index.js': `${FEE}exports.fee = fee;\n` };
     expect(binding(await probe(base, { 'package.json': manifest({ type: 'module' }) }, 'Housekeeping'))).toEqual([
