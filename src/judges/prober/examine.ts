@@ -6,6 +6,7 @@ import { marksUnderTest } from './coverage.ts';
 import { comparer } from './difference.ts';
 import { contradictedDocs } from './documented.ts';
 import { checkEntryPoints, type Survey } from './entry-points.ts';
+import { findSlowdowns } from './growth/slowdowns.ts';
 import { instrument, type Mark } from './instrument.ts';
 import { gatherMaterials } from './materials.ts';
 import { calleeOf } from './probe.ts';
@@ -91,6 +92,8 @@ export async function examine(context: Context, targets: Target[], base: Tree, h
       const found = await firstProven(suspect, proves);
       if (found) proven.push(found);
     }
+    const plausible = searched.hotSeeds.filter((probe) => seeds.shapes.isPlausible(probe));
+    proven.push(...(await findSlowdowns(context, { base, head }, targets, plausible, materials.changed)));
     proven.push(...(await select(cases, compare, seeds.shapes, proves)));
     return { proven, subjects, unloadable, marks: instrumented.marks, search: searched };
   } finally {

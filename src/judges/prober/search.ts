@@ -24,6 +24,8 @@ export interface Search {
   probes: number;
   /** The marks that any probe ran. */
   reached: Set<number>;
+  /** The seeds that ran changed lines. */
+  hotSeeds: Probe[];
   ended: 'exhausted' | 'count' | 'time';
 }
 
@@ -158,5 +160,5 @@ export async function search(
     if (performance.now() > deadline) ended = 'time';
     else if (fresh < BATCH / 4) ended = 'exhausted';
   }
-  return { clusters: [...clusters.values()], probes: tried.size, reached, ended };
+  return { clusters: [...clusters.values()], probes: tried.size, reached, hotSeeds, ended };
 }

@@ -18,13 +18,14 @@ const KIT = `${WITNESS_DIR}/kit.cjs`;
 const TIMEOUT_SECONDS = 90;
 
 /** For what needs a pinned clock or a watchdog, and for values that no literal states. */
-function harnessWitness(lines: string[]): Witness {
+export function harnessWitness(lines: string[], program = 'probe-kit'): Witness {
   const test = `import assert from 'node:assert/strict';\nimport kit from './kit.cjs';\n\n${lines.join('\n')}\nkit.finish();\n`;
-  const kit = fs.readFileSync(path.join(distDir(), 'inside', 'probe-kit.cjs'), 'utf8');
+  const kit = fs.readFileSync(path.join(distDir(), 'inside', `${program}.cjs`), 'utf8');
   return { files: { [TEST]: test, [KIT]: kit }, command: `node ${TEST}`, timeout: TIMEOUT_SECONDS };
 }
 
-function loading(address: Address, by?: LoadBy): string {
+/** The harness's call that loads a module. */
+export function loading(address: Address, by?: LoadBy): string {
   const literal = renderValue(
     object(...Object.entries(address).map(([key, value]): [string, ReturnType<typeof text>] => [key, text(value)])),
   );
