@@ -1,6 +1,7 @@
 import type { Context } from './context.ts';
 import { examinedBy, reviewBy } from './judges/model/judge.ts';
 import { hasOneModel, type Panel } from './judges/model/panel.ts';
+import { testsHold } from './judges/prober/holds/holds.ts';
 import { prober } from './judges/prober/prober.ts';
 import type { Mode } from './report/schema.ts';
 import { type SoloArm, stagesOf } from './solo-arm.ts';
@@ -83,9 +84,10 @@ export async function runPair(
   const context = { ...outer, signal: AbortSignal.any([outer.signal, calledOff.signal]) };
   for (const gate of solo.gates) void gate.then(({ findings }) => cancellation(mode, findings) && calledOff.abort());
   const probed = prober(context).then((evidence) => examinedBy(context, panel.primary ?? panel.pair, evidence));
-  const [probing, strength, model, gates] = await Promise.all([
+  const [probing, strength, holding, model, gates] = await Promise.all([
     settle('prober', 'pair', probed),
     testStrength(context),
+    settle('tests-hold', 'pair', testsHold(context)),
     pairModel(context, panel, mode, solo),
     Promise.all(solo.gates),
     ...stagesOf(solo),
@@ -98,7 +100,7 @@ export async function runPair(
   if (cancelledBecause) return { reasons, skippedBecause: cancelledBecause };
   return {
     reasons: [...reasons, ...model.reasons],
-    parts: [probing, ...strength, ...model.parts],
+    parts: [probing, ...strength, holding, ...model.parts],
     secondLook: model.secondLook,
     wallMs: elapsed(),
   };

@@ -34,6 +34,8 @@ interface Surroundings {
   cache: Cache;
   progress(activity: string): void;
   signal: AbortSignal;
+  /** Tests yield the processor to every other job. */
+  background?: boolean;
 }
 
 /** A failure that says more about this machine than about the commit may be gone next time, so it is not kept. */
@@ -46,7 +48,7 @@ function hasLastingResults(run: TestRun): boolean {
   return isLasting(run) && !lacking && (run.exitCode === 0 || run.tests.some(({ status }) => status === 'passed'));
 }
 
-export function openRuns({ workspace, cache, progress, signal }: Surroundings): Runs {
+export function openRuns({ workspace, cache, progress, signal, background }: Surroundings): Runs {
   const started = new Map<string, Promise<unknown>>();
 
   function once<Result>(
@@ -95,7 +97,7 @@ export function openRuns({ workspace, cache, progress, signal }: Surroundings): 
     tests(invocation) {
       const { command, files, only } = invocation;
       const run = async ({ tree }: Built): Promise<TestRun> =>
-        (await runTests(tree, command, { files, only, signal })).run;
+        (await runTests(tree, command, { files, only, signal, background })).run;
       return invoke('tests', invocation, run, hasLastingResults);
     },
     plain(invocation) {
