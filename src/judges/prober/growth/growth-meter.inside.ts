@@ -9,7 +9,7 @@ import { growthOf, screen } from './measure.ts';
 import { startCounting, takeSteps } from './meter.ts';
 import { PLAN_FILE, type Plan, READINGS, type Reading } from './protocol.ts';
 
-const SCREEN_STEPS = 30_000_000;
+const SCREEN_STEPS = 15_000_000;
 /** The backstop, for work that has no steps to count. */
 const SCREEN_MS = 1000;
 
@@ -22,7 +22,9 @@ const loaded = memo(async (address: string) => {
 async function read(task: Plan['task'], { address, program }: Plan['series'][number]): Promise<Reading> {
   const { subject } = await loaded(JSON.stringify(address));
   const series = vm.compileFunction(`'use strict'; return ${program}`, ['subject'])(subject);
-  return task === 'screen' ? screen(series) : { steps: 0, ms: 0, threw: false, power: await growthOf(series) };
+  return task !== 'measure'
+    ? screen(series, task === 'confirm')
+    : { steps: 0, ms: 0, threw: false, power: await growthOf(series) };
 }
 
 async function main(): Promise<void> {

@@ -11,12 +11,12 @@ export interface HotSpot {
 }
 
 const LOOP = /^(For|While|DoWhile)\w*Statement$/;
-const SCANS = /^(RegExpLiteral|SpreadElement|RestElement)$/;
+const SCANS = /^(RegExpLiteral|SpreadElement|RestElement|ImportDeclaration)$/;
 const BUILT_IN = new Set(
   `RegExp assign concat entries every exec filter find findIndex findLast findLastIndex flat flatMap forEach from
   fromEntries includes indexOf join keys lastIndexOf map match matchAll parse reduce reduceRight replace replaceAll
   reverse search shift slice some sort splice split stringify structuredClone substr substring test toReversed toSorted
-  toSpliced unshift values Map Set`.split(/\s+/),
+  toSpliced require unshift values Map Set`.split(/\s+/),
 );
 
 function calleeName(node: Node | undefined): string | undefined {
@@ -37,7 +37,7 @@ function functionNames(ancestors: Node[]): string[] {
 
 const repeats = (node: Node): boolean => LOOP.test(node.type) || BUILT_IN.has(calleeName(node) ?? '');
 
-/** Changed lines that hold a loop, a regular expression, recursion or a built-in that scans, or that lie in a loop. */
+/** Changed lines with a loop, a regular expression, recursion, a built-in that scans or an import, or in a loop. */
 export function hotSpotsOf(file: ChangedFile, source: string): HotSpot[] {
   const program = parseScript(file.path, source)?.program;
   const lines = addedLines(file);

@@ -3,25 +3,35 @@ import { EXPLOSIVE, type Reading, type Series } from './protocol.ts';
 
 /** Each size that is compared is this many times the one before. */
 const FACTOR = 4;
-const SCREEN = { size: 4096, patienceMs: 100, leastMs: 0.2, leastSteps: 50_000, repeatBelowMs: 15 };
-const COUNTED_SIZES = [128, 512, 2048];
+const SCREEN = { size: 4096, patienceMs: 100, leastMs: 0.2, leastSteps: 50_000, repeatBelowMs: 3 };
+const COUNTED_SIZES = [120, 480, 1920];
 const PATIENCE_MS = 300;
 const FIRST_SIZE = 8;
 /** `overhead`: at small sizes, a fixed cost for each item hides this much of the power. */
 const FIRST_LOOK = { enoughMs: 60, lastSize: 2 ** 16, overhead: 0.25 };
 const SECOND_LOOK = { enoughMs: 300, lastSize: 2 ** 18, overhead: 0.1 };
 const SLIGHT_MS = 30;
-const CLEAR = { below: 1.3, above: 1.85 };
+const CLEAR = { below: 1.55, above: 1.85 };
 
 function powerOf(small: number, large: number): number {
   return small > 0 && large > 0 ? Math.log(large / small) / Math.log(FACTOR) : 0;
+}
+
+const usedSizes = new WeakMap<Series, Map<number, number>>();
+
+/** A little more each time, so that a cache of results cannot answer. A small size cannot spare the difference. */
+function unusedSize(series: Series, size: number): number {
+  const uses = usedSizes.get(series) ?? new Map<number, number>();
+  const use = (uses.get(size) ?? 0) + 1;
+  usedSizes.set(series, uses.set(size, use));
+  return size < 128 ? size : size + use;
 }
 
 /** Noise only ever adds time, so the quickest run is the truest. */
 async function quickest(series: Series, size: number, runs: number, patienceMs = PATIENCE_MS): Promise<number> {
   let least = Infinity;
   for (let n = 0; n < runs; n++) {
-    const { ms, stopped } = await run(series, size, patienceMs);
+    const { ms, stopped } = await run(series, unusedSize(series, size), patienceMs);
     least = Math.min(least, ms);
     if (stopped) break;
   }
@@ -32,18 +42,17 @@ async function counted(series: Series, size: number, patienceMs: number): Promis
   return { ...(await run(series, size, patienceMs)), steps: takeSteps() };
 }
 
-/** The cost at one size, and at a smaller one unless it is too little to matter. */
-export async function screen(series: Series): Promise<Reading> {
+/** The cost at one size. Unless `thorough`, only a short run is repeated, since noise matters most to those. */
+export async function screen(series: Series, thorough: boolean): Promise<Reading> {
   const { steps, threw, stopped, ms: first } = await counted(series, SCREEN.size, SCREEN.patienceMs);
   if (stopped) return { steps, threw, ms: first, power: EXPLOSIVE };
-  const repeats = first >= SCREEN.leastMs && first < SCREEN.repeatBelowMs;
-  if (first < SCREEN.leastMs && steps < SCREEN.leastSteps) return { steps, threw, ms: first, power: 0 };
-
-  const small = await counted(series, SCREEN.size / FACTOR, SCREEN.patienceMs);
-  const ms = Math.min(first, await quickest(series, SCREEN.size, repeats ? 3 : 0));
-  const timed = ms < SCREEN.leastMs ? 0 : powerOf(await quickest(series, SCREEN.size / FACTOR, 2), ms);
-  takeSteps();
-  return { steps, threw, ms, power: Math.max(timed, steps < SCREEN.leastSteps ? 0 : powerOf(small.steps, steps)) };
+  const isMany = steps >= SCREEN.leastSteps;
+  const fewer = isMany ? (await counted(series, SCREEN.size / FACTOR, SCREEN.patienceMs)).steps : 0;
+  const isShort = first >= SCREEN.leastMs && first < SCREEN.repeatBelowMs;
+  const repeats = thorough ? 5 : Number(isShort);
+  const ms = Math.min(first, await quickest(series, SCREEN.size, repeats));
+  if (repeats > 0) takeSteps();
+  return { steps, threw, ms, power: powerOf(fewer, steps) };
 }
 
 /** A fast path for small inputs makes one jump, so the cost must grow over both intervals. */

@@ -1,8 +1,8 @@
 import type { Address } from '../protocol.ts';
 
-/** `screen` takes one quick look at each series. `measure` finds how its cost grows. */
+/** `screen` takes a quick look at each series, and `confirm` a steadier one. `measure` finds how its cost grows. */
 export interface Plan {
-  task: 'screen' | 'measure';
+  task: 'screen' | 'confirm' | 'measure';
   /** Each program is the text of a `Series`, with the module as `subject`. */
   series: { address: Address; program: string }[];
 }
@@ -14,7 +14,7 @@ export interface Reading {
   steps: number;
   ms: number;
   threw: boolean;
-  /** The cost grows as the size to this power. After a screening it is a rough guess. */
+  /** The cost grows as the size to this power. A screening guesses it from the steps alone. */
   power: number;
 }
 

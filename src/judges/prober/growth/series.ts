@@ -13,7 +13,7 @@ export interface Grown {
   shown: string;
 }
 
-const MAX_SERIES = 200;
+const MAX_SERIES = 120;
 const PROBES_A_FUNCTION = 3;
 const MAX_TOKENS = 8;
 const MAX_UNIT = 100;

@@ -15,11 +15,12 @@ import { type Grown, seriesOf } from './series.ts';
 
 const MAX_FILES = 200;
 const MAX_FINDINGS = 2;
+const MAX_CONFIRMED = 30;
 const MAX_MEASURED = 6;
 const TRIES_A_FUNCTION = 3;
 /** The power from which a screening earns a closer look. */
 const SUSPICIOUS = 1.2;
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 20_000;
 /** Powers of the size. The witness's limit lies between the sides. Linear work that outgrows the caches reads up to 1.5. */
 const ORDERS = [
   {
@@ -63,13 +64,11 @@ async function hotSpots({ repo, head, files }: Frozen): Promise<HotSpot[]> {
   return scripts.flatMap((file) => hotSpotsOf(file, sources.get(file.path) ?? ''));
 }
 
-/** How sure a screening is that the head is slower: 2 beyond noise, 1 maybe, 0 not. */
-function suspicionOf(base: Reading | undefined, head: Reading | undefined): number {
+function looksSlower(base: Reading | undefined, head: Reading | undefined): boolean {
   // Where the base refused the input, it has no running time to keep.
-  if (!base || !head || (base.threw && !head.threw && head.power < EXPLOSIVE)) return 0;
-  const steepens = head.power >= SUSPICIOUS;
-  if (head.ms > 1 + 6 * base.ms || (steepens && base.power < SUSPICIOUS && head.steps > 2 * base.steps)) return 2;
-  return (steepens && head.ms > 2 * base.ms) || head.ms > 0.3 + 3 * base.ms ? 1 : 0;
+  if (!base || !head || (base.threw && !head.threw && head.power < EXPLOSIVE)) return false;
+  const steepens = head.power >= SUSPICIOUS && base.power < SUSPICIOUS && head.steps > 2 * base.steps;
+  return steepens || head.ms > 0.2 + 2.5 * base.ms;
 }
 
 function nameOf({ probe, step }: Grown, target: Target): string {
@@ -112,15 +111,22 @@ export async function findSlowdowns(
   const all = spots.length > 0 ? seriesOf(probes, vocabulary.strings, (id) => namer()(targetOf(id).name)) : [];
   if (all.length === 0) return [];
 
-  function onBothSides(task: Plan['task'], grown: Grown[]): Promise<(Reading | undefined)[][]> {
+  function read(tree: Tree, task: Plan['task'], grown: Grown[]): Promise<(Reading | undefined)[]> {
     const series = grown.map(({ probe, program }) => ({ address: targetOf(probe.target).address, program }));
-    return Promise.all([base, head].map((tree) => readings(tree, { task, series }, signal)));
+    return readings(tree, { task, series }, signal);
   }
 
-  const [before = [], after = []] = await onBothSides('screen', all);
+  async function sift(task: Plan['task'], grown: Grown[]): Promise<Grown[]> {
+    if (grown.length === 0) return [];
+    const [before, after] = await Promise.all([read(base, task, grown), read(head, task, grown)]);
+    return grown.filter((_, n) => looksSlower(before[n], after[n]));
+  }
+
+  const powerOn = async (tree: Tree, grown: Grown): Promise<number> =>
+    (await read(tree, 'measure', [grown]))[0]?.power ?? NaN;
+  const suspicious = await sift('confirm', (await sift('screen', all)).slice(0, MAX_CONFIRMED));
   const found: Suspect[] = [];
   const tried: string[] = [];
-  const suspicious = [2, 1].flatMap((level) => all.filter((_, n) => suspicionOf(before[n], after[n]) === level));
   for (const grown of suspicious) {
     const target = targetOf(grown.probe.target);
     const name = nameOf(grown, target);
@@ -130,8 +136,9 @@ export async function findSlowdowns(
     if (isKnown || tried.filter((other) => other === name).length >= TRIES_A_FUNCTION) continue;
     if (tried.push(name) > MAX_MEASURED || found.length >= MAX_FINDINGS) break;
 
-    const [was, is] = (await onBothSides('measure', [grown])).map(([reading]) => reading?.power ?? NaN);
-    const order = ORDERS.find(({ baseBelow, headFrom }) => Number(was) < baseBelow && Number(is) >= headFrom);
+    const is = await powerOn(head, grown);
+    const was = ORDERS.some(({ headFrom }) => is >= headFrom) ? await powerOn(base, grown) : NaN;
+    const order = ORDERS.find(({ baseBelow, headFrom }) => was < baseBelow && is >= headFrom);
     const suspect = order && suspectOf(grown, target, spot, order);
     if (suspect && (await provesRegression(base, head, suspect.witness, signal))) found.push(suspect);
   }

@@ -54,7 +54,7 @@ function textOf({ title, imports, lines, mocks }: Test, syntax: Source['syntax']
       ? ["import assert from 'node:assert/strict';", `import ${tools} from 'node:test';`]
       : ["const assert = require('node:assert/strict');", `const ${tools} = require('node:test');`];
   const waits = lines.some((line) => /^(const [\w$]+ = )?await /.test(line));
-  const start = `test(${quote(brief(title))}, ${waits ? `{ timeout: ${ASYNC_MS} }, async ` : ''}() => {`;
+  const start = `test(${title.includes("'") ? JSON.stringify(brief(title)) : quote(brief(title))}, ${waits ? `{ timeout: ${ASYNC_MS} }, async ` : ''}() => {`;
   return [...header, ...imports, '', start, ...lines.map((line) => `  ${line}`), '});', ''].join('\n');
 }
 
