@@ -9,7 +9,8 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Mark } from './instrument.ts';
 import type { Unit } from './mutation/plan.ts';
 import { readStudy, type Study } from './mutation/units.ts';
-import { changedScripts } from './targets.ts';
+import { recordCalls } from './seeds/record-calls.ts';
+import { changedScripts, findTargets } from './targets.ts';
 import { reachOfTests, type TestReach } from './test-reach.ts';
 import { type WovenChange, weaveChange, withoutTypeChecks } from './woven-change.ts';
 
@@ -50,8 +51,10 @@ interface Observed {
 const MUTANTS_A_SECOND = 10;
 
 /** The last pass over the sources. It may add files, and must keep every line's number. */
-async function lastPass(_context: Context, files: Record<string, string>): Promise<Record<string, string>> {
-  return files;
+async function lastPass({ frozen }: Context, files: Record<string, string>): Promise<Record<string, string>> {
+  const called = (await findTargets(frozen)).targets.map(({ file }) => file).filter(isScript);
+  const sources = { ...Object.fromEntries(await frozen.repo.readAll(frozen.head, called)), ...files };
+  return Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, recordCalls(path, source)]));
 }
 
 /** Tests that run built code see the marks only if it is built from them. Undefined if that fails. */
@@ -69,9 +72,10 @@ async function observe(
   command: Command,
   woven: WovenChange,
   reach: TestReach,
+  records: boolean,
 ): Promise<Observed | undefined> {
   const { frozen, signal } = context;
-  const passed = await lastPass(context, { ...woven.files });
+  const passed = records ? await lastPass(context, woven.files) : woven.files;
   const files = withoutTypeChecks(passed, woven.mutants);
   const before = await treeFor(context, files, reach);
   if (!before) return undefined;
@@ -159,14 +163,12 @@ async function gather(context: Context): Promise<Coverage> {
   context.progress('finding the changed lines that tests reach');
   const testFiles = [...new Set(plain.tests.map(({ file }) => file).filter(Boolean))];
   const reach = await reachOfTests(frozen, testFiles, paths);
-  async function attempt(change: WovenChange, within: TestReach): Promise<Observed | undefined> {
-    const observed = await observe(context, command as Command, change, within);
+  async function attempt(change: WovenChange, within: TestReach, records: boolean): Promise<Observed | undefined> {
+    const observed = await observe(context, command as Command, change, within, records);
     return observed && isFaithful(observed.run, plain) ? observed : undefined;
   }
-  const first = await attempt(woven, reach);
-  const hasPlainerWay = woven.mutants.length > 0 || reach.unrelated.length > 0;
-  const seen =
-    first ?? (hasPlainerWay ? await attempt(weaveChange(scripts, sources, 0), { ...reach, unrelated: [] }) : undefined);
+  const first = await attempt(woven, reach, true);
+  const seen = first ?? (await attempt(weaveChange(scripts, sources, 0), { ...reach, unrelated: [] }, false));
   const broken = 'the tests or the build fail on instrumented code';
   if (!seen) return unobserved(broken);
 
