@@ -1,4 +1,4 @@
-// Usage: node bench/mutation.js CLONE COMMIT jest|vitest [ROUNDS]
+// Usage: node bench/mutation.js CLONE COMMIT 'jest [FLAGS]'|'vitest run' [ROUNDS]
 // Times mutation of a commit's changed lines against Stryker, in turns, and compares their verdicts.
 // Stryker and the commit's packages are installed and run outside the sandbox, so use a repository that you trust.
 import { execFileSync, spawnSync } from 'node:child_process';

@@ -11,7 +11,8 @@ import { contextFor, withRun } from '../../src/run.ts';
 import { compareVerdicts } from './compare.ts';
 import { prepareStryker, runStryker } from './stryker.ts';
 
-const [clone = '', commit = '', runner = '', rounds = '3'] = process.argv.slice(2);
+const [clone = '', commit = '', command = '', rounds = '3'] = process.argv.slice(2);
+const [runner = ''] = command.split(' ');
 /** Kept, so that another run need not install again. */
 const work = path.join(os.tmpdir(), 'pair-verify-bench-mutation');
 const repo = path.join(work, `${path.basename(clone)}-${commit}`);
@@ -20,7 +21,7 @@ const git = (...args: string[]): string => execFileSync('git', ['-C', repo, ...a
 
 /** A tip for the base branch that holds the policy. As Stryker does, it starts the runner with no linter or build. */
 function tipWith(mutate: boolean): string {
-  const test = `node_modules/.bin/${runner === 'jest' ? 'jest --forceExit --coverage=false' : 'vitest run'}`;
+  const test = `node_modules/.bin/${command}`;
   const policy = { commands: { test, build: false, lint: false, typecheck: false }, prober: { mutate } };
   git('checkout', '--quiet', '--force', `${commit}~`);
   fs.mkdirSync(path.join(repo, '.github'), { recursive: true });
@@ -88,6 +89,7 @@ if (!fs.existsSync(repo)) execFileSync('git', ['clone', '--quiet', clone, repo])
 const [without, withMutation] = [tipWith(false), tipWith(true)];
 git('checkout', '--quiet', commit);
 const first = await alone(withMutation);
+console.log(`warming up: coverage took ${first.covering.toFixed(1)} s, mutation ${first.mutating.toFixed(1)} s`);
 prepareStryker(repo, runner, first.scripts);
 gated(without);
 

@@ -1,5 +1,8 @@
 import type { Outcome } from '../sandbox/sandbox.ts';
 
+/** The message of a file whose process died. The files after it may never have started. */
+export const CRASHED = 'The process ended before the file was finished.';
+
 export interface TestResult {
   /**
    * `file`: a test file that failed outside any test, as on a syntax error or in a hook.

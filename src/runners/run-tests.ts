@@ -3,7 +3,7 @@ import type { Job, Tree } from '../workspace/tree.ts';
 import { readJunitReports } from './junit-reports.ts';
 import { type Found, readRecords } from './read-records.ts';
 import { RECORDS_FILE } from './records.ts';
-import type { TestRun } from './results.ts';
+import { CRASHED, type TestRun } from './results.ts';
 import { readTapSteps, stepResults } from './steps.ts';
 import { testJob } from './test-job.ts';
 import { tidyPath, tidyResults } from './tidy.ts';
@@ -26,8 +26,9 @@ async function readResults(
   const tap = readTapSteps(records, reports);
   const native = [...records.results, ...(tap ?? [])];
   const junit = await readJunitReports(reports, command.junit, native);
-  const message = 'The process ended before the file was finished.';
-  const crashed = records.unfinished.map((at): Found => ({ ...at, kind: 'file', name: '', status: 'failed', message }));
+  const crashed = records.unfinished.map(
+    (at): Found => ({ ...at, kind: 'file', name: '', status: 'failed', message: CRASHED }),
+  );
   const results = [...native, ...junit.results, ...(timedOut ? [] : crashed)];
   const started = [...records.runners.values()].flatMap((runners) => [...runners]);
   return {

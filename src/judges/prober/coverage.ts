@@ -1,6 +1,6 @@
 import type { Context } from '../../context.ts';
 import { isScript, isTest } from '../../freeze/file-kinds.ts';
-import { type TestRun, testKey } from '../../runners/results.ts';
+import { CRASHED, type TestRun, testKey } from '../../runners/results.ts';
 import { runTests } from '../../runners/run-tests.ts';
 import { WHOLE_COMMAND } from '../../runners/study/protocol.ts';
 import type { Command } from '../../workspace/commands.ts';
@@ -158,7 +158,8 @@ async function gather(context: Context): Promise<Coverage> {
     return unobserved(`the head did not ${failure ? 'install' : 'build'}`);
   // The solo arm's own run comes first, so that it has the machine, and so that no test here times out for its sake.
   const plain = await runs.tests({ commit: frozen.head, command });
-  if (plain.timedOut || plain.setupFailed) return unobserved('the tests did not run to their end');
+  const hasCrashed = plain.tests.some(({ message }) => message === CRASHED);
+  if (plain.timedOut || plain.setupFailed || hasCrashed) return unobserved('the tests did not run to their end');
 
   context.progress('finding the changed lines that tests reach');
   const testFiles = [...new Set(plain.tests.map(({ file }) => file).filter(Boolean))];

@@ -35,6 +35,8 @@ function serveFiles(runner: string): void {
   const prototype: TestRunner = require(runner).default.prototype;
   const { runTests } = prototype;
   prototype.runTests = function (this: TestRunner, tests, watcher, ...rest): Promise<void> {
+    // Tests that jest runs in workers do not see its flags.
+    process.argv.splice(2);
     let isClean = true;
     this.on?.('test-file-success', ([, result]) => {
       isClean &&= !result.testExecError;

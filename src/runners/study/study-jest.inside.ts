@@ -43,6 +43,14 @@ function prune(block: Block, agent: Agent): boolean {
 }
 
 function follow(agent: Agent, file: string, host: typeof globalThis): Handler {
+  let hasExited = false;
+  // A mutant that ends the process would cost a new start of jest.
+  if (agent.visit) {
+    host.process.exit = () => {
+      hasExited = true;
+      throw new Error('A mutant made this code end the process.');
+    };
+  }
   return ({ name, test }, state) => {
     if (name === 'run_start' && agent.visit?.trials) prune(state.rootDescribeBlock, agent);
     if (!test) return;
@@ -54,7 +62,8 @@ function follow(agent: Agent, file: string, host: typeof globalThis): Handler {
     }
     if (name !== 'test_done') return;
     if (test.concurrent) agent.begin(nameOf(test), file);
-    agent.end(test.errors.length === 0);
+    agent.end(test.errors.length === 0 && !hasExited);
+    hasExited = false;
     if (!agent.visit?.trials) return;
     // Snapshots are numbered within a test, so the count must start again.
     (Reflect.get(host, Symbol.for('$$jest-matchers-object')) as Expect | undefined)?.state?.snapshotState?.clear();

@@ -146,3 +146,9 @@ test('the policy can turn mutation off, and leave coverage on', async () => {
   const result = await study(base, { 'lib.js': DOUBLE, 'test/lib.test.js': nodeTest(body) });
   expect(result).toMatchObject({ untested: [expect.stringContaining('line 1')], check: 'the policy turns it off' });
 });
+
+test('nothing is claimed where the runner died before it had run every file', async () => {
+  const base = { ...project('jest'), 'test/exit.test.js': "test('exits', () => process.exit(1));" };
+  const result = await study(base, { 'lib.js': DOUBLE });
+  expect(result).toMatchObject({ untested: [], check: 'the tests did not run to their end' });
+});

@@ -49,15 +49,12 @@ export function tasksFor(all: Unit[], mutants: Woven[], changed: Set<string>): {
 
 /** Deals the tasks out to as many workers as the work is worth. */
 export function share(tasks: Task[], units: Unit[], cores: number): Task[][] {
-  const needed = new Set(tasks.flatMap((task) => task.units));
-  const costs = new Map(units.map((unit) => [unit.id, unit]));
-  const cost = ({ ms }: Unit): number => ms + START_MS;
-  // Every worker loads the units for itself, so only the visits of single mutants are really shared.
-  const single = tasks.flatMap(({ site, units: [id = ''] }) =>
-    costs.get(id)?.outside.includes(site) ? [cost(costs.get(id) as Unit)] : [],
-  );
-  const repeats = units.filter(({ id }) => needed.has(id)).map(({ slowestMs }) => slowestMs);
-  const workMs = single.reduce((sum, ms) => sum + ms, 0) + tasks.length * Math.max(0, ...repeats);
+  const byId = new Map(units.map((unit) => [unit.id, unit]));
+  const visitMs = (id: string): number => (byId.get(id)?.ms ?? 0) + START_MS;
+  // Each unit is visited about twice, warm and to confirm. A mutant that runs outside the tests needs a visit more.
+  const visited = [...new Set(tasks.flatMap((task) => task.units))];
+  const single = tasks.flatMap(({ site, units: [id = ''] }) => (byId.get(id)?.outside.includes(site) ? [id] : []));
+  const workMs = [...visited, ...visited, ...single].reduce((sum, id) => sum + visitMs(id), 0);
   const count = Math.max(1, Math.min(cores, tasks.length, Math.ceil(workMs / WORTH_A_WORKER_MS)));
-  return Array.from({ length: count }, (_, n) => tasks.filter((_, index) => index % count === n));
+  return Array.from({ length: count }, (_, n) => tasks.filter((_task, index) => index % count === n));
 }
