@@ -13,6 +13,7 @@ const units = new Map(plan.units.map((unit) => [unit.id, unit]));
 const fates = new Map<number, Fate['fate']>();
 /** For each mutant, the units that it has still to face. */
 const toFace = new Map(plan.tasks.map(({ site, units: ids }) => [site, new Set(ids)]));
+const hasWithstood = new Set<number>();
 
 function settle(site: number, fate: Fate['fate']): void {
   fates.set(site, fate);
@@ -34,7 +35,10 @@ async function faceAlone(site: number, ids: Iterable<string>): Promise<Fate['fat
 
 async function faceWarm(unit: Unit): Promise<void> {
   const sites = [...toFace].filter(([site, ids]) => !fates.has(site) && ids.has(unit.id)).map(([site]) => site);
-  for (const site of await tryWarm(unit, sites, (dead) => settle(dead, 'killed'))) {
+  // A lone mutant that has withstood other units will likely need confirming here, and that visit can do for both.
+  const isLone = sites.length === 1 && sites.every((site) => hasWithstood.has(site));
+  for (const site of isLone ? sites : await tryWarm(unit, sites, (dead) => settle(dead, 'killed'))) {
+    hasWithstood.add(site);
     toFace.get(site)?.delete(unit.id);
     if (toFace.get(site)?.size === 0) settle(site, 'survived');
   }
