@@ -1,20 +1,26 @@
+import os from 'node:os';
 import type { Context } from '../../context.ts';
 import { countLines } from '../../freeze/diff.ts';
 import { provesRegression } from '../../proof/witness.ts';
 import type { Tree } from '../../workspace/tree.ts';
 import { marksUnderTest } from './coverage.ts';
-import { comparer } from './difference.ts';
+import { comparer, type Pair } from './difference.ts';
 import { contradictedDocs } from './documented.ts';
 import { checkEntryPoints, type Survey } from './entry-points.ts';
 import { findSlowdowns } from './growth/slowdowns.ts';
 import { instrument, type Mark } from './instrument.ts';
-import { gatherMaterials } from './materials.ts';
-import { calleeOf } from './probe.ts';
-import { type Budget, type Search, search } from './search.ts';
-import { gatherSeeds, type Subject } from './seeds/gather.ts';
+import { Findings } from './search/findings.ts';
+import { gatherMaterials } from './search/materials.ts';
+import { budgetFor, searchAll } from './search/phases.ts';
+import { tracePoints } from './search/points.ts';
+import type { Search } from './search/search.ts';
+import { gatherSeeds, type Seed, type Subject, withRecorded } from './seeds/gather.ts';
+import { recordedSeeds } from './seeds/recorded.ts';
 import { select } from './select.ts';
-import { brief, firstProven, type Suspect } from './suspect.ts';
-import { changedScripts, type Target } from './targets.ts';
+import { repeatable, shrinkAll } from './shrink.ts';
+import { loadSubjects } from './subjects.ts';
+import { firstProven, type Suspect } from './suspect.ts';
+import { type Aim, changedScripts, withImporters } from './targets.ts';
 import { weigh } from './weigh.ts';
 import { openWorker } from './worker.ts';
 
@@ -25,38 +31,24 @@ export interface Examination {
   /** Why each of the other targets could not be called, by file. */
   unloadable: Map<string, string>;
   marks: Mark[];
-  search: Search;
+  search: Search & { reached: Set<number> };
 }
 
-const MAX_INSTRUMENTED = 200;
-
-function budgetFor(changedLines: number): Budget {
-  return { probes: Math.min(12_000, 1500 + 150 * changedLines), wallMs: 15_000 };
-}
-
-async function loadSubjects(targets: Target[], survey: Survey): Promise<Pick<Examination, 'subjects' | 'unloadable'>> {
-  const [subjects, unloadable] = [[] as Subject[], new Map<string, string>()];
-  for (const target of targets) {
-    const [before, after] = await survey(target.address);
-    if (before.error !== undefined || after.error !== undefined) {
-      const side = before.error === undefined ? 'head' : 'base';
-      unloadable.set(target.file, `it does not load on the ${side}: ${brief(before.error ?? after.error ?? '')}`);
-      continue;
-    }
-    const kept = new Set(after.callables.map(({ path }) => path.join('.')));
-    const shared = before.callables.filter(({ path }) => kept.has(path.join('.')));
-    const callees = shared.map(calleeOf);
-    const callables = shared.filter((callable, n) => callees.indexOf(calleeOf(callable)) === n);
-    if (callables.length > 0) subjects.push({ ...target, callables });
-    else unloadable.set(target.file, 'it exports no function on both sides');
-  }
-  return { subjects, unloadable };
-}
+const MAX_TRACED = 200;
+const MAX_PAIRS = 8;
+const MAX_LEADS = 100;
+const SEARCH_BACKSTOP_MS = 40_000;
+const SHRINK_BACKSTOP_MS = 10_000;
 
 /** Runs the targets side by side, and proves what differs. */
-export async function examine(context: Context, targets: Target[], base: Tree, head: Tree): Promise<Examination> {
+export async function examine(
+  context: Context,
+  { targets, importers }: Aim,
+  base: Tree,
+  head: Tree,
+): Promise<Examination> {
   const { frozen, signal } = context;
-  const scripts = changedScripts(frozen.files).slice(0, MAX_INSTRUMENTED);
+  const scripts = withImporters(changedScripts(frozen.files), importers).slice(0, MAX_TRACED);
   const [before, after] = await Promise.all([
     frozen.repo.readAll(
       frozen.base,
@@ -67,36 +59,81 @@ export async function examine(context: Context, targets: Target[], base: Tree, h
       scripts.map(({ path }) => path),
     ),
   ]);
+  const sources = { base: before, head: after };
   const instrumented = instrument(scripts, after);
-  const workers = [openWorker(base, {}, signal), openWorker(head, instrumented.files, signal)] as const;
-  const survey: Survey = (address, by) => Promise.all([workers[0].survey(address, by), workers[1].survey(address, by)]);
-  const compare = comparer(...workers, targets);
-  const proves = ({ witness }: Suspect): Promise<boolean> => provesRegression(base, head, witness, signal);
+  const points = tracePoints(scripts, new Set(importers.map(({ path }) => path)), sources, instrumented);
+  const pairs = Array.from(
+    { length: Math.min(MAX_PAIRS, Math.ceil(os.availableParallelism() / 2)) },
+    (): Pair => ({
+      base: openWorker(base, points.files.base, signal),
+      head: openWorker(head, points.files.head, signal),
+    }),
+  );
+  const [first] = pairs as [Pair];
+  const survey: Survey = (address, by) => Promise.all([first.base.survey(address, by), first.head.survey(address, by)]);
+  const compare = comparer(pairs, targets);
+  const restart = (): Promise<unknown> => Promise.all(pairs.flatMap((pair) => [pair.base.close(), pair.head.close()]));
+  const prove = (suspect: Suspect): Promise<Suspect | undefined> =>
+    firstProven(suspect, ({ witness }) => provesRegression(base, head, witness, signal));
 
   try {
     const lost = await checkEntryPoints(targets, survey, frozen.contract);
     const { subjects, unloadable } = await loadSubjects(targets, survey);
     const seeds = await gatherSeeds(frozen, subjects);
-    const materials = gatherMaterials(scripts, { base: before, head: after }, seeds);
+    const materials = gatherMaterials(scripts, sources, seeds, points.changedNames);
     context.progress('probing the base and the head');
-    const contradicted = await contradictedDocs(seeds.seeds, compare);
+    const contradicted = await contradictedDocs(seeds.seeds, compare, points);
     const lines = scripts.reduce((sum, file) => sum + countLines(file, 'added') + countLines(file, 'removed'), 0);
-    const searched = await search(compare, subjects, seeds.seeds, materials, budgetFor(lines));
+    const [findings, reached] = [new Findings(), new Set<number>()];
+    const ground = { compare, points, materials, findings, reached, deadline: performance.now() + SEARCH_BACKSTOP_MS };
+    const recorded = async (): Promise<Seed[]> => withRecorded(seeds, await recordedSeeds(context, subjects));
+    const searched = await searchAll(
+      ground,
+      subjects,
+      seeds.seeds,
+      recorded,
+      frozen.policy.prober.probes ?? budgetFor(lines),
+    );
 
-    const leads = [...contradicted.map((lead) => ({ ...lead, plausible: true })), ...searched.clusters];
+    context.progress('shrinking the differences');
+    // What shows only after earlier probes have left their traces would fail its proof.
+    await restart();
+    const isPublic = (id: string): boolean => subjects.some((subject) => subject.id === id && subject.isPublic);
+    const sampled = await repeatable(findings.sample(MAX_LEADS * 1.5, isPublic), compare);
+    const shrunk = await shrinkAll(sampled.slice(0, MAX_LEADS), {
+      ...ground,
+      deadline: performance.now() + SHRINK_BACKSTOP_MS,
+    });
     const testedMarks = (): Promise<Set<number>> => marksUnderTest(context);
-    const cases = await weigh(leads, { frozen, targets, marks: instrumented.marks, testedMarks });
+    const { marks } = instrumented;
+    const cases = await weigh([...contradicted, ...shrunk], {
+      frozen,
+      targets,
+      marks,
+      points,
+      findings,
+      materials,
+      compare,
+      testedMarks,
+    });
     if (cases.length + lost.length > 0) context.progress('proving the differences');
-    const proven: Suspect[] = [];
-    for (const suspect of lost) {
-      const found = await firstProven(suspect, proves);
-      if (found) proven.push(found);
-    }
-    const plausible = searched.hotSeeds.filter((probe) => seeds.shapes.isPlausible(probe));
-    proven.push(...(await findSlowdowns(context, { base, head }, targets, plausible, materials.changed)));
-    proven.push(...(await select(cases, compare, seeds.shapes, proves)));
-    return { proven, subjects, unloadable, marks: instrumented.marks, search: searched };
+    const plausible = searched.hot.filter((probe) => seeds.shapes.isPlausible(probe));
+    await restart();
+    const proven: (Suspect | undefined)[] = [];
+    for (const suspect of lost) proven.push(await prove(suspect));
+    const [slower, differing] = await Promise.all([
+      findSlowdowns(context, { base, head }, targets, plausible, materials.changed),
+      select(cases, compare, prove),
+    ]);
+    proven.push(...slower, ...differing);
+    return {
+      proven: proven.filter((suspect) => suspect !== undefined),
+      subjects,
+      unloadable,
+      marks,
+      search: { ...searched, reached },
+    };
   } finally {
-    await Promise.all(workers.map((worker) => worker.close()));
+    await restart();
   }
 }

@@ -1,5 +1,5 @@
-import { array, keepSteps, needsOf, number, type Probe, text, type Value, withArgs } from './probe.ts';
-import type { Vocabulary } from './seeds/literals.ts';
+import { array, keepSteps, needsOf, type Probe, text, type Value, withArgs } from './probe.ts';
+import { piecesOf } from './search/texts.ts';
 
 type Replacer = (value: Value) => Value[];
 
@@ -19,35 +19,31 @@ function replaceOne(value: Value, replacer: Replacer): Value[] {
   return [...variants, ...inner];
 }
 
-function replaceInProbe(probe: Probe, replacer: Replacer): Probe[] {
+/** Each way to replace one value of a probe, at any depth. */
+export function replaceInProbe(probe: Probe, replacer: Replacer): Probe[] {
   return probe.steps.flatMap(({ args }, index) =>
     args.flatMap((arg, n) => replaceOne(arg, replacer).map((other) => withArgs(probe, index, args.with(n, other)))),
   );
 }
 
-/** The probe with one value swapped for an empty one or a literal of the changed lines, so no boundary is left to luck. */
-export function boundariesOf(probe: Probe, { strings, numbers }: Vocabulary): Probe[] {
-  return replaceInProbe(probe, (value) => {
-    if (value.kind === 'number') return [0, ...numbers.slice(0, 24)].map(number);
-    if (value.kind === 'string') return ['', ...strings.slice(0, 12)].map(text);
-    return value.kind === 'array' ? [array()] : [];
-  });
-}
-
 /** The whole without a half, then without a quarter, and so on. */
 function cuts<Item>(items: Item[]): Item[][] {
   const results: Item[][] = [];
-  for (let size = items.length; size >= 1 && results.length < 24; size = Math.floor(size / 2)) {
+  for (let size = items.length; size >= 1 && results.length < 32; size = Math.floor(size / 2)) {
     for (let at = 0; at < items.length; at += size) results.push(items.toSpliced(at, size));
   }
   return results;
 }
 
 function simpler(value: Value): Value[] {
-  if (value.kind === 'string') return cuts([...value.text]).map((letters) => text(letters.join('')));
+  if (value.kind === 'string') return cuts(piecesOf(value.text)).map((pieces) => text(pieces.join('')));
   if (value.kind === 'array') return cuts(value.items).map((items) => array(...items));
   if (value.kind !== 'object') return [];
-  return [{ ...value, form: undefined }, ...cuts(value.entries).map((entries) => ({ ...value, entries }))];
+  const forms = value.form === 'module' ? [undefined, 'bare' as const] : [undefined];
+  return [
+    ...forms.map((form) => ({ ...value, form })),
+    ...cuts(value.entries).map((entries) => ({ ...value, entries })),
+  ];
 }
 
 /** The probe with one thing less: a step, a last argument, or part of a value. */

@@ -1,13 +1,16 @@
+/** Objects that hold the same fields as a literal, but that code tells apart, often by accident. */
+export const FORMS = ['frozen', 'bare', 'instance', 'module', 'symbol'] as const;
+
 /** An argument, as data. `unknown` stands where a seed used something that could not be read. */
 export type Value =
   | { kind: 'string'; text: string /** From a literal type, which allows no other text. */; only?: true }
   | { kind: 'number'; number: number }
   | { kind: 'atom'; type: string; code: string }
   | { kind: 'array'; items: Value[] }
-  | { kind: 'object'; entries: [string, Value][]; form?: 'frozen' | 'bare' }
-  | { kind: 'callback'; code: string }
+  | { kind: 'object'; entries: [string, Value][]; form?: (typeof FORMS)[number] }
+  | { kind: 'callback'; code: string /** It stands in for one that could not be copied. */; guessed?: true }
   | { kind: 'result'; step: number; path: string[] }
-  | { kind: 'unknown' };
+  | { kind: 'unknown' /** The name that it had, which suggests what to try there. */; hint?: string };
 
 export interface Step {
   /** The earlier step whose result is called, or has its method called. Undefined: the module. */
@@ -16,6 +19,8 @@ export interface Step {
   args: Value[];
   construct?: boolean;
   awaited?: boolean;
+  /** The step reads the field at `path`, and calls nothing. */
+  read?: boolean;
 }
 
 /** A small program against one module. */
@@ -26,12 +31,19 @@ export interface Probe {
 }
 
 export const UNKNOWN: Value = { kind: 'unknown' };
+export const unknown = (hint: string | undefined): Value => ({ kind: 'unknown', hint });
 export const text = (value: string): Value => ({ kind: 'string', text: value });
 export const number = (value: number): Value => ({ kind: 'number', number: value });
 export const atom = (type: string, code = type): Value => ({ kind: 'atom', type, code });
 export const array = (...items: Value[]): Value => ({ kind: 'array', items });
 export const object = (...entries: [string, Value][]): Value => ({ kind: 'object', entries });
 export const callback = (code: string): Value => ({ kind: 'callback', code });
+export const BOOLEANS = [atom('boolean', 'true'), atom('boolean', 'false')];
+
+/** As `string`, `array`, `boolean` or `Date`. */
+export function typeOf(value: Value): string {
+  return value.kind === 'atom' ? value.type : value.kind;
+}
 
 export function childrenOf(value: Value): Value[] {
   if (value.kind === 'array') return value.items;
@@ -45,6 +57,11 @@ export function flatten(values: Value[]): Value[] {
 
 export function valuesOf(probe: Probe): Value[] {
   return flatten(probe.steps.flatMap(({ args }) => args));
+}
+
+/** Nothing in it is left open or made up. */
+export function isAsWritten(probe: Probe): boolean {
+  return valuesOf(probe).every((value) => value.kind !== 'unknown' && !(value.kind === 'callback' && value.guessed));
 }
 
 /** Rebuilds a value from its leaves up. */

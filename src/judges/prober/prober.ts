@@ -77,7 +77,8 @@ function report(examination: Examination, files: ChangedFile[]): Evidence {
 /** The pair judge that needs no model: it calls the changed code on the base and on the head, and compares. */
 export async function prober(context: Context): Promise<Evidence> {
   const { files } = context.frozen;
-  const { targets, leftOut } = await findTargets(context.frozen);
+  const aim = await findTargets(context.frozen);
+  const { targets, leftOut } = aim;
   const notes = [...otherLanguages(files), ...unexamined(leftOut, 'the change has too many modules to call each one')];
   if (targets.length === 0) {
     return { ...skipped('prober', 'no JavaScript or TypeScript module that the base has was changed'), notes };
@@ -89,6 +90,6 @@ export async function prober(context: Context): Promise<Evidence> {
   ]);
   if (typeof head === 'string') return { ...skipped('prober', head), notes };
   if (typeof base === 'string') return { ...skipped('prober', base), notes };
-  const evidence = report(await examine(context, targets, base, head), files);
+  const evidence = report(await examine(context, aim, base, head), files);
   return { ...evidence, notes: [...notes, ...(evidence.notes ?? [])] };
 }

@@ -17,3 +17,10 @@ export function below(random: Random, limit: number): number {
 export function pick<Item>(random: Random, items: readonly Item[]): Item | undefined {
   return items[below(random, items.length)];
 }
+
+export function shuffled<Item>(random: Random, items: Item[]): Item[] {
+  return items
+    .map((item) => ({ item, lot: random() }))
+    .sort((a, b) => a.lot - b.lot)
+    .map(({ item }) => item);
+}

@@ -2,6 +2,8 @@ import { needsOf, type Probe, type Step, type Value } from './probe.ts';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
+const programs = new WeakMap<Probe, string>();
+
 /** A string literal in single quotes. */
 export function quote(text: string): string {
   const escaped = JSON.stringify(text).slice(1, -1);
@@ -40,8 +42,11 @@ export function renderValue(value: Value, watched = false): string {
       return `[${value.items.map((item) => renderValue(item, watched)).join(', ')}]`;
     case 'object': {
       const fields = value.entries.map(([name, child]) => `${keyOf(name)}: ${renderValue(child, watched)}`);
-      if (value.form === 'bare') fields.unshift('__proto__: null');
+      if (value.form === 'symbol') fields.push("[Symbol.for('key')]: 1");
+      if (value.form === 'module') fields.unshift("[Symbol.toStringTag]: 'Module'");
+      if (value.form === 'bare' || value.form === 'module') fields.unshift('__proto__: null');
       const literal = fields.length > 0 ? `{ ${fields.join(', ')} }` : '{}';
+      if (value.form === 'instance') return `Object.assign(new (class Thing {})(), ${literal})`;
       return value.form === 'frozen' ? `Object.freeze(${literal})` : literal;
     }
   }
@@ -53,7 +58,7 @@ function renderCall(step: Step, subject: string, watched: boolean): string {
     return watched && (arg.kind === 'array' || arg.kind === 'object') ? `watch(${code})` : code;
   });
   const callee = access(step.on === undefined ? subject : resultName(step.on), step.path);
-  return `${step.construct ? 'new ' : ''}${callee}(${args.join(', ')})`;
+  return step.read ? callee : `${step.construct ? 'new ' : ''}${callee}(${args.join(', ')})`;
 }
 
 function statements({ steps }: Probe, render: (step: Step) => string): string[] {
@@ -65,10 +70,14 @@ function statements({ steps }: Probe, render: (step: Step) => string): string[] 
 
 /** The function that `observe` takes. The search and the witness run this same text, with the module as `subject`. */
 export function renderProgram(probe: Probe): string {
+  const known = programs.get(probe);
+  if (known) return known;
   const lines = statements(probe, (step) => `call(() => ${renderCall(step, 'subject', true)})`);
   const body = lines.map((line) => `  ${line};\n`).join('');
   const tools = ['call', 'spy', 'watch'].filter((tool) => body.includes(`${tool}(`));
-  return `async ({ ${tools.join(', ')} }) => {\n${body}}`;
+  const program = `async ({ ${tools.join(', ')} }) => {\n${body}}`;
+  programs.set(probe, program);
+  return program;
 }
 
 /** The calls alone, for a reader. `moduleName` stands for a module that is itself a function. */

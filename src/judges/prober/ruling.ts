@@ -1,4 +1,4 @@
-import type { Difference, Kind } from './difference.ts';
+import type { Difference } from './difference.ts';
 import { valuesOf } from './probe.ts';
 
 /** What is known about a difference, besides the difference itself. */
@@ -25,20 +25,8 @@ export interface Ruling {
   rule: Rule;
   /** `declared`: it would bind, but the author owns up to it. `none`: it is the intended change. */
   effect: 'binding' | 'advice' | 'declared' | 'none';
-  /** Higher is more likely a mistake. */
-  suspicion: number;
 }
 
-const SUSPICION: Record<Kind, number> = {
-  crash: 6,
-  hang: 6,
-  mutation: 5,
-  value: 4,
-  refusal: 3,
-  callbacks: 3,
-  acceptance: 1,
-  error: 0,
-};
 /** Past this, time or memory may run out for no fault of the code's. */
 const MODEST = 10_000;
 
@@ -54,13 +42,11 @@ function bindingRule({ kind, probe, head }: Difference, facts: Circumstances): R
 /** Rule 4: a difference is not yet a bug. */
 export function ruleOn(difference: Difference, facts: Circumstances): Ruling {
   const { kind } = difference;
-  const suspicion = SUSPICION[kind] + (facts.plausible ? 4 : 0) + (facts.mentioned ? 0 : 2) + (facts.tested ? 0 : 1);
   const rule = bindingRule(difference, facts);
-  if (rule) return { rule, effect: facts.declared ? 'declared' : 'binding', suspicion };
+  if (rule) return { rule, effect: facts.declared ? 'declared' : 'binding' };
   const intended = facts.tested && facts.mentioned && !facts.keepsBehaviour;
   return {
     rule: kind === 'crash' || kind === 'hang' ? `new-${kind}` : 'behaviour-changed',
     effect: intended ? 'none' : 'advice',
-    suspicion,
   };
 }

@@ -1,8 +1,9 @@
-import { calleeOf, type Probe, type Step, type Value } from './probe.ts';
+import { calleeOf, type Probe, type Step, typeOf, type Value } from './probe.ts';
 
 type Of<Kind extends Value['kind']> = Extract<Value, { kind: Kind }>;
 
 const MAX_EXAMPLES = 150;
+const ORDINARY = /^(string|number|boolean|array|object|callback)$/;
 const WORD = /^[\w-]{1,24}$/;
 
 function ofKind<Kind extends Value['kind']>(kind: Kind, values: Value[]): Of<Kind>[] {
@@ -58,7 +59,7 @@ function fits(value: Value, examples: Value[], isOption: boolean): boolean {
         type === 'boolean' ? type === value.type : code === value.code,
       );
     case 'callback':
-      return ofKind('callback', examples).some(({ code }) => code === value.code);
+      return ofKind('callback', examples).some(({ code, guessed }) => code === value.code && !guessed);
     case 'array': {
       const [lists, items] = [ofKind('array', examples), itemsOf(examples)];
       // Examples that mix kinds, or that come often and always in one length, are tuples.
@@ -82,19 +83,86 @@ function fits(value: Value, examples: Value[], isOption: boolean): boolean {
   }
 }
 
+/** How far a value strays from the types of its examples. Where they say nothing, only exotic values count. */
+function strayOf(value: Value, examples: Value[], depth = 0): number {
+  const [type, known] = [typeOf(value), examples.filter(({ kind }) => kind !== 'unknown')];
+  const isOpen = known.length === 0 || known.length < examples.length;
+  const isShown = known.some((example) => typeOf(example) === type || example.kind === 'result');
+  const isAbsent = type === 'undefined' || type === 'null';
+  let stray = isShown || type === 'result' ? 0 : isAbsent ? 1 : isOpen ? (ORDINARY.test(type) ? 0.3 : 0.7) : 2;
+  if (value.kind === 'string' && /[^\t\n\r -\u{10ffff}]/u.test(value.text)) stray += 0.5;
+  if (value.kind === 'object' && value.form) stray += 0.3;
+  if (depth > 2) return stray;
+  if (value.kind === 'array') for (const item of value.items) stray += strayOf(item, itemsOf(known), depth + 1) / 1.5;
+  if (value.kind === 'object') {
+    for (const [name, field] of value.entries) stray += strayOf(field, fieldsOf(known, name), depth + 1) / 1.5;
+  }
+  return stray;
+}
+
+type Calls = Map<string, { keys: Set<string>; lists: Value[][] }>;
+
+function remember(all: Calls, key: string, args: Value[]): void {
+  const calls = all.get(key) ?? { keys: new Set(), lists: [] };
+  const { keys, lists } = calls;
+  if (keys.size < MAX_EXAMPLES && keys.size < keys.add(JSON.stringify(args)).size) lists.push(args);
+  all.set(key, calls);
+}
+
 /** The argument lists that tests, docs, types and callers use, which decide what input is plausible. */
 export class Shapes {
-  readonly #calls = new Map<string, Map<string, Value[]>>();
+  readonly #calls: Calls = new Map();
+  readonly #ideas: Calls = new Map();
+  readonly #known = new Map<string, number>();
 
   add(target: string, callee: string, args: Value[]): void {
+    remember(this.#calls, `${target}\0${callee}`, args);
+    this.suggest(target, callee, args);
+  }
+
+  /** Arguments that are worth trying, but show no proper use. */
+  suggest(target: string, callee: string, args: Value[]): void {
+    remember(this.#ideas, `${target}\0${callee}`, args);
+  }
+
+  /** Notes that the docs, or else the tests, call this. */
+  advertise(target: string, callee: string, inDocs: boolean): void {
     const key = `${target}\0${callee}`;
-    const calls = this.#calls.get(key) ?? new Map<string, Value[]>();
-    if (calls.size < MAX_EXAMPLES) calls.set(JSON.stringify(args), args);
-    this.#calls.set(key, calls);
+    this.#known.set(key, Math.min(this.#known.get(key) ?? 1, inDocs ? 0 : 0.5));
+  }
+
+  /** 0 where the docs show every function that the probe calls, and up to 2 where nothing shows one of them. */
+  obscurityOf({ target, steps }: Probe): number {
+    const each = steps
+      .filter(({ read }) => !read)
+      .map((step) => {
+        const isDeclared = this.callsOf(target, step).length > 0;
+        return this.#known.get(`${target}\0${calleeOf(step)}`) ?? (step.path.length === 0 ? 0 : isDeclared ? 1.2 : 2);
+      });
+    return Math.max(0, ...each);
   }
 
   callsOf(target: string, step: Pick<Step, 'on' | 'path'>): Value[][] {
-    return [...(this.#calls.get(`${target}\0${calleeOf(step)}`)?.values() ?? [])];
+    return this.#calls.get(`${target}\0${calleeOf(step)}`)?.lists ?? [];
+  }
+
+  ideasFor(target: string, step: Pick<Step, 'on' | 'path'>): Value[][] {
+    return this.#ideas.get(`${target}\0${calleeOf(step)}`)?.lists ?? [];
+  }
+
+  /** 0 for a probe that looks like its examples, and about 2 more for each argument of a wrong type. */
+  oddnessOf({ target, steps }: Probe): number {
+    let oddness = 0;
+    for (const step of steps.filter(({ read }) => !read)) {
+      const ideas = this.ideasFor(target, step);
+      if (ideas.length > 0 && ideas.every((args) => args.length > step.args.length)) oddness += 1;
+      for (const [n, arg] of step.args.entries())
+        oddness += strayOf(
+          arg,
+          ideas.flatMap((args) => args[n] ?? []),
+        );
+    }
+    return oddness;
   }
 
   /** Each step has the kinds of arguments of one example, and each argument the shape that examples have there. */

@@ -3,6 +3,7 @@ import type { ChangedFile } from '../../freeze/diff.ts';
 import { isLockFile, isScript, isTest } from '../../freeze/file-kinds.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
 import { packageOf, parseManifest } from '../../freeze/manifests.ts';
+import { usersOfChangedDependencies } from './dependencies.ts';
 import type { Address } from './protocol.ts';
 
 /** A module to call on both sides. */
@@ -16,6 +17,8 @@ export interface Target {
   /** Set for an entry point. */
   entry?: Entry;
   isPublic: boolean;
+  /** Its package's version on the base and on the head. */
+  versions?: [string, string];
   /** Its users would `import` it, not `require` it. */
   isModule?: boolean;
 }
@@ -48,6 +51,11 @@ export function isLibrary(file: string): boolean {
 
 export function changedScripts(files: ChangedFile[]): ChangedFile[] {
   return files.filter((file) => file.kind === 'text' && isLibrary(file.path));
+}
+
+export function withImporters(edited: ChangedFile[], importers: ChangedFile[]): ChangedFile[] {
+  const paths = new Set(edited.map((file) => file.path));
+  return [...edited, ...importers.filter((file) => !paths.has(file.path))];
 }
 
 /** The file that an import of `stem` would find. */
@@ -135,15 +143,27 @@ async function entryTargets({ repo, base, head, files: changed }: Frozen, dir: s
       name: specifier,
       entry: { dir, subpath, specifier, packageName, importsItself, published, peers },
       isPublic: published,
+      versions: [`${before.version}`, `${after.version}`],
       isModule: files.every((file) => isModuleFile(file, before)),
     };
   });
 }
 
+export interface Aim {
+  targets: Target[];
+  /** The modules that use a changed dependency, as if they had changed in no line. */
+  importers: ChangedFile[];
+  leftOut: string[];
+}
+
 /** The entry points of the packages whose code or dependencies changed, and then the changed modules. */
-export async function findTargets(frozen: Frozen): Promise<{ targets: Target[]; leftOut: string[] }> {
+export async function findTargets(frozen: Frozen): Promise<Aim> {
   const baseFiles = await frozen.repo.list(frozen.base);
-  const scripts = changedScripts(frozen.files);
+  const edited = changedScripts(frozen.files);
+  const importers = (await usersOfChangedDependencies(frozen))
+    .filter((file) => isLibrary(file) && baseFiles.has(file))
+    .map((file): ChangedFile => ({ path: file, basePath: file, status: 'modified', kind: 'text', hunks: [] }));
+  const scripts = withImporters(edited, importers);
   const manifests = frozen.files.filter((file) => path.basename(file.path) === 'package.json' || isLockFile(file.path));
   const touched = [...scripts, ...manifests].filter((file) => !isTest(file.path) && !NO_LIBRARY.test(file.path));
   const dirs = [...new Set(touched.map((file) => packageOf(file.basePath, baseFiles)))].slice(0, MAX_ENTRIES);
@@ -166,6 +186,7 @@ export async function findTargets(frozen: Frozen): Promise<{ targets: Target[]; 
     });
   return {
     targets: [...entries, ...modules.slice(0, MAX_MODULES)],
+    importers,
     leftOut: modules.slice(MAX_MODULES).map(({ file }) => file),
   };
 }

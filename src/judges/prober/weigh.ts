@@ -1,49 +1,53 @@
+import { digestOf } from '../../digest.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
 import { declaresBreak, keepsBehaviour, ownWords } from '../../freeze/intent.ts';
 import { memo } from '../../memo.ts';
-import type { Difference } from './difference.ts';
+import type { Compare, Difference } from './difference.ts';
+import { effectOf } from './effect.ts';
 import { isSameWord, wordsOf } from './explain.ts';
 import type { Mark } from './instrument.ts';
+import { isPlausible } from './plausible.ts';
 import { calleeOf, type Step } from './probe.ts';
+import type { Profile } from './rank.ts';
 import { renderCalls } from './render.ts';
-import { type Circumstances, type Rule, type Ruling, ruleOn } from './ruling.ts';
-import { brief, type Suspect, witnessed } from './suspect.ts';
+import { type Circumstances, type Ruling, ruleOn } from './ruling.ts';
+import type { Findings, Sighting } from './search/findings.ts';
+import type { Materials } from './search/materials.ts';
+import type { Points } from './search/points.ts';
+import { signsIn } from './signs.ts';
 import type { Target } from './targets.ts';
-import { witnessesFor } from './witness.ts';
+import { traitsOf } from './traits.ts';
 
-export interface Lead {
-  difference: Difference;
-  plausible: boolean;
+export interface Lead extends Pick<Sighting, 'difference' | 'points'> {
   /** The page of the docs that states the base's result. */
   page?: string;
 }
 
 export interface Case extends Lead, Ruling {
   target: Target;
+  plausible: boolean;
   /** The function that shows it, for a reader. */
   name: string;
-  /** The changed statement that most likely causes it. */
-  cause?: Mark;
+  /** The head's changed line that most likely causes it. */
+  place?: Pick<Mark, 'file' | 'line' | 'within'>;
+  profile: Profile;
 }
 
 export interface Scales {
   frozen: Frozen;
   targets: Target[];
   marks: Mark[];
-  /** Runs the change's tests, so it is called only when there is a difference to explain. */
+  points: Points;
+  findings: Findings;
+  materials: Materials;
+  compare: Compare;
+  /** Waits for the change's tests, so it is called only when there is a difference to explain. */
   testedMarks(): Promise<Set<number>>;
 }
 
-const REMEDIES: Record<Rule, string> = {
-  'new-crash': 'Handle this input as the base did, or declare the breaking change in the description.',
-  'new-hang': 'Make the call end on this input, or declare the breaking change in the description.',
-  'documented-result-changed': 'Restore the result, or update the example in the docs.',
-  'refactor-changes-behaviour': 'Restore the behaviour, or say in the title and description that it changes.',
-  'behaviour-changed': 'If this is meant, say so in the description and cover it with a test.',
-};
-
 function namesOf({ probe, step }: Difference, target: Target): string[] {
-  const callees = [probe.steps[0], probe.steps[step]].map((one) => calleeOf(one as Step).replace(/^#/, ''));
+  const calls = [probe.steps[0], probe.steps[step]].filter((one) => !one?.read);
+  const callees = calls.map((one) => calleeOf(one as Step).replace(/^#/, ''));
   return [...new Set(callees.filter(Boolean).map((callee) => (callee === 'default' ? target.name : callee)))];
 }
 
@@ -54,73 +58,76 @@ async function hasUnadaptedCallers({ repo, head, files }: Frozen, file: string, 
   return others.size > 0 && !files.some(({ path }) => others.has(path));
 }
 
-/** Rules on every lead, and gives those worth reporting, most suspicious first. */
-export async function weigh(leads: Lead[], { frozen, targets, marks, testedMarks }: Scales): Promise<Case[]> {
+/** Rules on every lead, and gives those worth reporting. */
+export async function weigh(leads: Lead[], scales: Scales): Promise<Case[]> {
+  const { frozen, targets, marks, points, findings, materials, compare } = scales;
   const { contract } = frozen;
-  const keeps = keepsBehaviour(contract);
-  const told = [...wordsOf(ownWords(contract))];
+  const [keeps, told] = [keepsBehaviour(contract), ownWords(contract)];
+  const toldWords = [...wordsOf(told)];
   const declares = memo((names: string) => declaresBreak(contract, names.split(/[ .]/).concat(names.split(' '))));
   const unadapted = memo((key: string) => hasUnadaptedCallers(frozen, ...(key.split('\0') as [string, string])));
-  const tested = memo(testedMarks);
+  const tested = memo(scales.testedMarks);
   const cases: Case[] = [];
 
   for (const lead of leads) {
-    const { difference, plausible, page } = lead;
-    const target = targets.find(({ id }) => id === difference.probe.target) as Target;
+    const { difference, page } = lead;
+    const { probe, kind, reached } = difference;
+    const target = targets.find(({ id }) => id === probe.target) as Target;
     const names = namesOf(difference, target);
-    const causes = difference.reached.flatMap((id) => marks[id] ?? []);
-    const about = [
-      ...names,
-      renderCalls(difference.probe, ''),
-      ...causes.flatMap(({ within, code }) => [within, code]),
-    ];
+    const causes = reached.flatMap((id) => marks[id] ?? []);
+    const about = [...names, renderCalls(probe, ''), ...causes.flatMap(({ within, code }) => [within, code])];
+    const plausible = page !== undefined || (await isPlausible(difference, target, materials.shapes, compare));
+    const signs = {
+      breaksDown: plausible && (kind === 'crash' || kind === 'hang'),
+      ...signsIn(difference, told, materials.novel),
+      oddness: materials.shapes.oddnessOf(probe),
+      obscurity: materials.shapes.obscurityOf(probe),
+      garbled: materials.garbledness(probe),
+      pervasive: findings.shareDiffering(probe),
+      breaksExample: findings.isLikeExample(lead, 'kept'),
+      likeNewExample: findings.isLikeExample(lead, 'edited'),
+    };
     const facts: Circumstances = {
       plausible,
       keepsBehaviour: keeps,
-      observable: target.isPublic || (keeps && (await unadapted(`${target.file}\0${names[0]}`))),
+      observable: !signs.inField && (target.isPublic || (keeps && (await unadapted(`${target.file}\0${names[0]}`)))),
       documented: page !== undefined,
       declared: declares(names.join(' ')),
-      mentioned: [...wordsOf(about.join(' '))].some((word) => told.some((other) => isSameWord(word, other))),
+      mentioned: [...wordsOf(about.join(' '))].some((word) => toldWords.some((other) => isSameWord(word, other))),
       tested: false,
     };
-    if (ruleOn(difference, { ...facts, tested: true }).effect === 'none' && causes.length > 0) {
-      const reached = await tested(undefined);
-      facts.tested = difference.reached.every((id) => reached.has(id));
+    if (ruleOn(difference, facts).effect === 'advice' && causes.length > 0) {
+      const underTest = await tested(undefined);
+      facts.tested = reached.every((id) => underTest.has(id));
     }
-    cases.push({ ...lead, ...ruleOn(difference, facts), target, name: names.join('.'), cause: causes[0] });
+    const onHead = findings.causeOf(lead.points.filter((point) => points.at(point).side === 'head'));
+    const profile: Profile = {
+      kind,
+      signs,
+      isPublic: target.isPublic,
+      tested: facts.tested,
+      callee: names.join('.'),
+      cause: findings.causeOf(lead.points),
+      points: lead.points,
+      effect: effectOf(difference),
+      traits: traitsOf(probe),
+    };
+    const place = onHead === undefined ? undefined : points.at(onHead);
+    cases.push({
+      ...lead,
+      ...ruleOn(difference, facts),
+      target,
+      plausible,
+      name: profile.callee,
+      place,
+      profile,
+    });
   }
-  const weight = ({ effect, suspicion, target, page }: Case): number =>
-    (effect === 'binding' ? 100 : 0) + (page ? 20 : 0) + suspicion + (target.isPublic ? 3 : 0);
-  return cases
-    .filter(({ effect }) => effect !== 'none')
-    .sort((a, b) => weight(b) - weight(a) || a.difference.reached.length - b.difference.reached.length);
+  return cases.filter(({ effect }) => effect !== 'none');
 }
 
-/** Holds no line number and no input, so it survives pushes. */
-export function keyOf({ name, difference, cause }: Case): string {
-  return [name, difference.kind, cause?.within ?? ''].join(' ');
-}
-
-export function toSuspect(found: Case, difference: Difference): Suspect {
-  const { rule, effect, target, cause, page, plausible } = found;
-  const { witness, fallbacks } = witnessed(witnessesFor(difference, target));
-  const [input, base, head] = [witness.input, witness.base, witness.head].map((text = '') => brief(text));
-  const reasons: Partial<Record<Rule, string>> = {
-    'documented-result-changed': `, although ${page} states the base's result`,
-    'refactor-changes-behaviour': ', although the change says that it keeps behaviour',
-  };
-  const doubt = plausible ? '' : ' (no test, example or type shows such an input)';
-  return {
-    rule,
-    key: keyOf(found),
-    effect: effect === 'binding' ? 'binding' : 'advice',
-    declared: effect === 'declared',
-    severity: effect === 'binding' ? 'high' : plausible ? 'medium' : 'low',
-    path: cause?.file ?? target.file,
-    line: cause?.line,
-    message: `${input} ${base} on the base, but ${head} on the head${reasons[rule] ?? doubt}.`,
-    remedy: REMEDIES[rule],
-    witness,
-    fallbacks,
-  };
+/** Holds no line number and no input, so it survives pushes. `apart` adds what tells it from another in its function. */
+export function keyOf({ name, difference, place, profile }: Case, apart = false): string {
+  const parts = [name, difference.kind, place?.within ?? ''];
+  return [...parts, ...(apart ? [digestOf([profile.traits, profile.effect.fine]).slice(0, 8)] : [])].join(' ');
 }

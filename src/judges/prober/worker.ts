@@ -1,20 +1,22 @@
 import readline from 'node:readline';
 import type { Duplex } from 'node:stream';
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Tree } from '../../workspace/tree.ts';
 import { type Address, HANGS, type LoadBy, type Request, type Surface, type Trace } from './protocol.ts';
 
-/** A warm process in the sandbox. One that dies or falls silent is replaced. Ask one thing at a time. */
+/** A warm process in the sandbox, which answers in the order of asking. One that dies or falls silent is replaced. */
 export interface Worker {
   survey(address: Address, by?: LoadBy): Promise<Surface>;
   run(requests: Request[]): Promise<Trace[]>;
+  /** Ends the process, and with it all state that probes left behind. The next request starts another. */
   close(): Promise<void>;
 }
 
 const COMMAND = 'exec node --max-old-space-size=1024 "$PAIR_VERIFY_INSIDE/probe-worker.cjs"';
 const LIFETIME_MS = 600_000;
 const LOAD_MS = 20_000;
-const SILENCE_MS = 5000;
+const SILENCE_MS = 4000;
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_RESTARTS = 6;
 
@@ -36,7 +38,13 @@ const seenSchema = z.object({
   random: z.boolean().optional(),
   methods: names.optional(),
 });
-const traceSchema = z.object({ steps: z.array(seenSchema), reached: z.array(z.number()) });
+const traceSchema = z.object({
+  steps: z.array(seenSchema),
+  reached: z.array(z.number()),
+  branches: z.string(),
+  work: z.number().min(0),
+  fields: z.record(z.string(), z.string()).optional(),
+});
 
 function decode<Reply>(schema: z.ZodType<Reply>, line: string | undefined, fallback: Reply): Reply {
   try {
@@ -118,15 +126,24 @@ export function openWorker(tree: Tree, files: Record<string, string>, signal: Ab
     return [...replies, undefined, ...(await ask(requests.slice(replies.length + 1)))];
   }
 
+  const inTurn = pLimit(1);
+  const lost = (line: string | undefined): Trace => ({
+    steps: line === undefined ? [HANGS] : [],
+    reached: [],
+    branches: '',
+    work: 0,
+  });
+
   return {
     async survey(address, by) {
-      const [line] = await ask([{ address, by }]);
+      const [line] = await inTurn(ask, [{ address, by }]);
       return decode<Surface>(surfaceSchema, line, { error: 'it did not finish loading' });
     },
-    async run(requests) {
-      const lines = await ask(requests);
-      return lines.map((line) => decode(traceSchema, line, { steps: line === undefined ? [HANGS] : [], reached: [] }));
-    },
-    close: async () => session?.end(),
+    run: async (requests) => (await inTurn(ask, requests)).map((line) => decode(traceSchema, line, lost(line))),
+    close: () =>
+      inTurn(async () => {
+        await session?.end();
+        [session, restarts] = [undefined, 0];
+      }),
   };
 }

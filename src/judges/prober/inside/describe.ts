@@ -5,9 +5,9 @@ import { quote } from '../render.ts';
 const MAX_DEPTH = 8;
 const MAX_NODES = 2000;
 const MAX_YIELDED = 20;
-const MAX_LENGTH = 600;
+const MAX_LENGTH = 1500;
 
-function isPlain(value: object): boolean {
+export function isPlain(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   // Some libraries make their dictionaries from an empty prototype of their own.
   const emptyPrototype = prototype && !Object.getPrototypeOf(prototype) && Reflect.ownKeys(prototype).length === 0;

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import vm from 'node:vm';
-import { HANGS, type Seen } from '../protocol.ts';
+import { HANGS, LATER, type Seen } from '../protocol.ts';
 import { isEngineError, isRaisedInSubject } from './accidents.ts';
 import { describe } from './describe.ts';
 import { fireNextTimer, real, resetWorld, world } from './pin.ts';
@@ -21,11 +21,17 @@ interface Recording {
   seen: Seen;
   watched: { argument: unknown; before: string }[];
   calls: string[];
+  spies: number;
+  called: number;
+  over?: boolean;
+  /** The step has given its result, so a callback that comes now is asynchronous. */
+  returned: boolean;
 }
 
 const PENDING = 'stays pending';
 const MAX_TURNS = 60;
 const MAX_CALLS = 30;
+const MAX_CALLS_MADE = 20_000;
 
 function failure(verb: string, error: unknown): Partial<Seen> {
   if (!isEngineError(error)) return { result: `${verb} ${describe(error)}` };
@@ -38,13 +44,15 @@ function success(verb: string, value: unknown): Partial<Seen> {
   return { result: `${verb} ${describe(value)}`, methods: methodsOf(value) };
 }
 
-function toolsFor(recordings: Recording[]): Tools {
+function toolsFor(recordings: Recording[], results: unknown[]): Tools {
   return {
     call(step) {
       const seen: Seen = { ...HANGS };
-      recordings.push({ seen, watched: [], calls: [] });
+      const recording: Recording = { seen, watched: [], calls: [], spies: 0, called: 0, returned: false };
+      const index = recordings.push(recording) - 1;
       try {
         const value = step();
+        results[index] = value;
         Object.assign(seen, types.isPromise(value) ? { result: PENDING } : success('returns', value));
         if (types.isPromise(value)) {
           value.then(
@@ -55,14 +63,22 @@ function toolsFor(recordings: Recording[]): Tools {
         return value;
       } catch (error) {
         Object.assign(seen, failure('throws', error));
+      } finally {
+        recording.returned = true;
       }
     },
     spy(callback) {
-      const { calls } = recordings.at(-1) as Recording;
+      const recording = recordings.at(-1) as Recording;
+      const label = recording.spies++ > 0 ? `#${recording.spies}` : '';
       return new Proxy(callback, {
         apply(target, self, args) {
+          // A loop that a callback keeps going must end, and must not outlive its probe.
+          if (recording.over || ++recording.called > MAX_CALLS_MADE)
+            throw new Error('The callback was called without end.');
           // Arguments that the callback does not declare, such as the index from `map`, come and go in refactors.
-          if (calls.length < MAX_CALLS) calls.push(describe(args.slice(0, target.length)));
+          if (recording.calls.length < MAX_CALLS) {
+            recording.calls.push(`${recording.returned ? LATER : ''}${label}${describe(args.slice(0, target.length))}`);
+          }
           return Reflect.apply(target, self, args);
         },
       });
@@ -111,8 +127,16 @@ function conclude({ seen, watched, calls }: Recording): Seen {
   return { ...seen, arguments: changed ? after.join(', ') : 'unchanged', callbacks: calls.join(' '), random };
 }
 
-/** Runs a program and tells what each step did. A step hangs when it uses `patienceMs` of processor time. */
-export async function observe(program: Program, patienceMs = 3000, wallMs = patienceMs * 1.2): Promise<Seen[]> {
+/**
+ * Runs a program and tells what each step did. A step hangs when it uses `patienceMs` of processor time. `results` is
+ * filled with what each step returned.
+ */
+export async function observe(
+  program: Program,
+  patienceMs = 3000,
+  results: unknown[] = [],
+  wallMs = patienceMs * 1.2,
+): Promise<Seen[]> {
   const recordings: Recording[] = [];
   const ignore = (): void => {};
   const started = process.cpuUsage();
@@ -121,7 +145,7 @@ export async function observe(program: Program, patienceMs = 3000, wallMs = pati
   world.probing = true;
   process.on('uncaughtException', ignore).on('unhandledRejection', ignore);
   const finished = finishesWithin(Math.ceil(wallMs), () => {
-    program(toolsFor(recordings))
+    program(toolsFor(recordings, results))
       .catch(ignore)
       .then(() => {
         done = true;
@@ -129,10 +153,12 @@ export async function observe(program: Program, patienceMs = 3000, wallMs = pati
   });
   if (finished) await settle(recordings, () => done).catch(ignore);
   const seen = recordings.map(conclude);
+  for (const recording of recordings) recording.over = true;
+  for (const immediate of world.immediates.splice(0)) clearImmediate(immediate);
   process.off('uncaughtException', ignore).off('unhandledRejection', ignore);
   world.probing = false;
   const { user, system } = process.cpuUsage(started);
   // On a busy machine the time may have gone to other processes.
   const starved = !finished && (user + system) / 1000 < patienceMs && wallMs < patienceMs * 8;
-  return starved ? observe(program, patienceMs, wallMs * 3) : seen;
+  return starved ? observe(program, patienceMs, results, wallMs * 3) : seen;
 }

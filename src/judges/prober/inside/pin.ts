@@ -1,3 +1,4 @@
+import childProcess from 'node:child_process';
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import { seededRandom } from '../random.ts';
@@ -19,6 +20,7 @@ export const world = {
   draws: 0,
   random: seededRandom(1),
   timers: new Set<Timer>(),
+  immediates: [] as NodeJS.Immediate[],
 };
 
 export const real = { setImmediate, setTimeout, exit: process.exit.bind(process) };
@@ -61,6 +63,8 @@ function addTimer([action, delay, ...args]: unknown[], repeats: boolean): Timer 
 
 function pinClock(): void {
   const now = (): number => EPOCH + world.elapsed;
+  // A zone with summer time brings out mistakes that UTC hides.
+  process.env.TZ = 'America/New_York';
   Date.now = now;
   performance.now = () => world.elapsed;
   globalThis.Date = new Proxy(Date, {
@@ -68,6 +72,11 @@ function pinClock(): void {
     apply: (target) => new target(now()).toString(),
   });
   Date.prototype.constructor = Date;
+  intercept(globalThis, 'setImmediate', (_, original) => {
+    const immediate = original() as NodeJS.Immediate;
+    if (world.probing) world.immediates.push(immediate);
+    return immediate;
+  });
   for (const kind of ['Timeout', 'Interval']) {
     intercept(globalThis, `set${kind}`, (args, original) =>
       world.probing ? addTimer(args, kind === 'Interval') : original(),
@@ -100,6 +109,14 @@ export function pin(): void {
   watchErrorConstructors();
   for (const stream of [process.stdout, process.stderr]) {
     intercept(stream, 'write', (_, original) => world.probing || original());
+  }
+  // What another program does cannot be pinned, and it would outlive the probe.
+  for (const name of ['spawn', 'spawnSync', 'exec', 'execSync', 'execFile', 'execFileSync', 'fork']) {
+    intercept(childProcess, name, (_, original) => {
+      if (!world.probing) return original();
+      world.draws++;
+      throw new Error('A probe starts no program.');
+    });
   }
   process.exit = (code) => {
     throw new Error(`process.exit(${code ?? ''})`);

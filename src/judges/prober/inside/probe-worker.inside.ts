@@ -4,16 +4,32 @@ import readline from 'node:readline';
 import vm from 'node:vm';
 import { messageOf } from '../../../errors.ts';
 import { memo } from '../../../memo.ts';
-import { REACHED, type Request, type Surface, type Trace } from '../protocol.ts';
+import { BRANCH, MAX_BRANCHES, REACHED, type Request, type Surface, type Trace } from '../protocol.ts';
+import { fieldsOf } from './fields.ts';
 import { load } from './load.ts';
 import { observe } from './observe.ts';
 import { real } from './pin.ts';
+import { snapshot } from './snapshot.ts';
 import { surfaceOf } from './surface.ts';
 
 const PATIENCE_MS = 200;
 const { stringify, parse } = JSON;
 const reached = new Set<number>();
+const hit = new Uint8Array(MAX_BRANCHES);
+let [branches, work] = [[] as number[], 0];
 const loaded = memo((address: string) => load(parse(address)));
+const restorer = memo(snapshot);
+
+/** A branch has two ids: one for each way that its condition can go. */
+function takeBranch(first: number, condition: unknown): unknown {
+  const id = condition ? first + 1 : first;
+  work++;
+  if (hit[id] === 0) {
+    hit[id] = 1;
+    branches.push(id);
+  }
+  return condition;
+}
 
 /** A probe that pollutes the prototype must not change what later ones see. */
 function cleanPrototypes(): void {
@@ -28,10 +44,17 @@ async function answer({ address, by, program }: Request): Promise<Surface | Trac
   const compiled = vm.compileFunction(`'use strict'; return ${program}`, ['subject'], {
     filename: 'pair-verify-probe',
   });
+  const restore = restorer(subject);
   reached.clear();
-  const steps = await observe(compiled(subject), PATIENCE_MS);
+  for (const id of branches) hit[id] = 0;
+  [branches, work] = [[], 0];
+  const results: unknown[] = [];
+  const steps = await observe(compiled(subject), PATIENCE_MS, results);
   cleanPrototypes();
-  return { steps, reached: [...reached].sort((a, b) => a - b) };
+  const ran = { reached: [...reached].sort((a, b) => a - b), branches: String.fromCharCode(...branches), work };
+  const fields = fieldsOf(results);
+  restore();
+  return { steps, ...ran, fields };
 }
 
 async function serve(): Promise<void> {
@@ -44,6 +67,7 @@ async function serve(): Promise<void> {
 }
 
 Reflect.set(globalThis, REACHED, reached);
+Reflect.set(globalThis, BRANCH, takeBranch);
 // A module may fail later, from a timer or a server that it started as it loaded.
 process.on('uncaughtException', () => {}).on('unhandledRejection', () => {});
 void serve();

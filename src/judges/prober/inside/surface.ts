@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import type { Callable, Surface } from '../protocol.ts';
+import { type Callable, GETTER, type Surface } from '../protocol.ts';
 
 const MAX_CALLABLES = 600;
 const NO_MEMBER = /^_|^(constructor|prototype|length|name|arguments|caller|module\.exports)$/;
@@ -34,9 +34,13 @@ function publicNames(owner: object): string[] {
 export function methodsOf(value: unknown): string[] | undefined {
   if (!isObject(value) || Array.isArray(value) || types.isTypedArray(value) || types.isProxy(value)) return undefined;
   const names = ownersOf(value).flatMap((owner) =>
-    publicNames(owner).filter((name) => typeof Object.getOwnPropertyDescriptor(owner, name)?.value === 'function'),
+    publicNames(owner).flatMap((name) => {
+      const member = Object.getOwnPropertyDescriptor(owner, name);
+      return member?.get ? [GETTER + name] : typeof member?.value === 'function' ? [name] : [];
+    }),
   );
   if (typeof value === 'function') names.push('');
+  if (types.isRegExp(value)) names.push('test');
   return names.length > 0 ? [...new Set(names)] : undefined;
 }
 

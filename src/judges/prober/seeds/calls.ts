@@ -1,6 +1,6 @@
 import type { CallExpression, NewExpression, Node } from '@babel/types';
 import { walk } from '../../../syntax/parse.ts';
-import { keepSteps, needsOf, type Step, UNKNOWN, type Value } from '../probe.ts';
+import { keepSteps, needsOf, type Step, UNKNOWN, unknown, type Value } from '../probe.ts';
 import { keyName, namesIn, readValue, unwrap } from './literals.ts';
 
 /** A step whose module is known only by how the text names it. */
@@ -31,8 +31,8 @@ function member(owner: Meaning, name: string | undefined): Meaning {
   return (owner.kind === 'object' && owner.entries.find(([key]) => key === name)?.[1]) || UNKNOWN;
 }
 
-/** A step, what it needs, and the latest earlier calls on the same object. */
-function leadUp(steps: WrittenStep[], last: number): number[] {
+/** A step, what it needs, and the latest calls since `first` on the same object. */
+function leadUp(steps: WrittenStep[], last: number, first: number): number[] {
   const rootOf = (index: number): number => {
     const on = steps[index]?.on;
     return on === undefined ? index : rootOf(on);
@@ -45,7 +45,7 @@ function leadUp(steps: WrittenStep[], last: number): number[] {
   };
   keep(last);
   const roots = new Set([...kept].map(rootOf));
-  for (let index = last - 1; index >= Math.max(0, last - 50) && kept.size < MAX_STEPS; index--) {
+  for (let index = last - 1; index >= Math.max(first, last - 50) && kept.size < MAX_STEPS; index--) {
     if (roots.has(rootOf(index))) keep(index);
   }
   return [...kept].sort((a, b) => a - b);
@@ -58,13 +58,15 @@ export interface Reading {
   statedAfter?(statement: Node): Value | undefined;
   /** What names mean so far, which the examples of one page share. */
   scope?: Map<string, Meaning>;
+  /** The calls so far, likewise. */
+  steps?: WrittenStep[];
 }
 
 /** Finds the calls of imported code in a script, by reading it from top to bottom. Nothing is run. */
 export function readCalls(program: Node, source: string, reading: Reading): WrittenCall[] {
   const scope = reading.scope ?? new Map<string, Meaning>();
-  for (const [name, meaning] of scope) if (JSON.stringify(meaning).includes('"kind":"result"')) scope.delete(name);
-  const steps: WrittenStep[] = [];
+  const steps = reading.steps ?? [];
+  const first = steps.length;
   const [refused, stated] = [new Set<number>(), new Map<number, Value>()];
   const results = new Map<Node, Meaning>();
   const codeOf = (node: Node): string => source.slice(Number(node.start), Number(node.end));
@@ -72,7 +74,7 @@ export function readCalls(program: Node, source: string, reading: Reading): Writ
   function dataOf(node: Node): Value {
     return readValue(node, source, (other) => {
       const meaning = referenceOf(other);
-      return meaning.kind === 'import' ? UNKNOWN : meaning;
+      return meaning.kind === 'import' || meaning.kind === 'unknown' ? unknown(keyName(other)) : meaning;
     });
   }
 
@@ -136,7 +138,8 @@ export function readCalls(program: Node, source: string, reading: Reading): Writ
       else if (/^(object|array)$/.test(scope.get(root)?.kind ?? '')) scope.set(root, UNKNOWN);
     } else if (/Function|Method$|^ClassDeclaration$/.test(node.type)) {
       const { id, params = [] } = node as { id?: Node; params?: Node[] };
-      for (const pattern of id ? [id, ...params] : params) bind(pattern, undefined);
+      for (const pattern of params) bind(pattern, undefined);
+      if (id) bind(id, node.type === 'FunctionDeclaration' ? node : undefined);
     } else if (node.type === 'ExpressionStatement') state(node.expression, reading.statedAfter?.(node));
     else if (/^(Await|Call|New)Expression$/.test(node.type)) visitCall(node, ancestors);
   }
@@ -154,8 +157,11 @@ export function readCalls(program: Node, source: string, reading: Reading): Writ
   }
 
   walk(program, visit);
-  return steps.map((_, index) => {
-    const kept = leadUp(steps, index);
-    return { steps: keepSteps(steps, kept), refused: kept.some((n) => refused.has(n)), stated: stated.get(index) };
+  return [...steps.keys()].slice(first).map((index) => {
+    const kept = leadUp(steps, index, first);
+    // An example that goes on from an earlier one may count on more of it than is kept.
+    const standsAlone = kept.every((n) => n >= first);
+    const result = standsAlone ? stated.get(index) : undefined;
+    return { steps: keepSteps(steps, kept), refused: kept.some((n) => refused.has(n)), stated: result };
   });
 }

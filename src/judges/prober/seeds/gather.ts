@@ -1,139 +1,43 @@
-import path from 'node:path/posix';
-import type { Node } from '@babel/types';
-import { isDocs, isScript, isTest } from '../../../freeze/file-kinds.ts';
+import type { File } from '@babel/types';
+import { isScript, isTest } from '../../../freeze/file-kinds.ts';
 import type { Frozen } from '../../../freeze/freeze.ts';
-import { packageOf } from '../../../freeze/manifests.ts';
 import { memo } from '../../../memo.ts';
 import { parseScript } from '../../../syntax/parse.ts';
 import { calleeOf, type Probe, type Step, type Value } from '../probe.ts';
-import type { Callable } from '../protocol.ts';
+import { renderProgram } from '../render.ts';
 import { Shapes } from '../shapes.ts';
-import { findModule, type Target } from '../targets.ts';
-import { readCalls, type WrittenCall, type WrittenStep } from './calls.ts';
-import { readExamples } from './docs.ts';
-import { addDeclarations, type Declarations, readSignatures, type Signature } from './types.ts';
+import { bindCall, type Subject } from './binding.ts';
+import { readCalls, type WrittenCall } from './calls.ts';
+import { readCommentExamples, readExamples } from './docs.ts';
+import { addOption, type Options, readOptions } from './options.ts';
+import { isPage, isTypes, readSources, type Source } from './sources.ts';
+import { addDeclarations, type Declarations } from './type-samples.ts';
+import { readSignatures, type Signature } from './types.ts';
 
-/** A target that loads on both sides, with what both can call. */
-export interface Subject extends Target {
-  callables: Callable[];
-}
+export type { Subject };
 
 export interface Seed {
   probe: Probe;
   /** The result that the head's docs give for the last step, and the page that does. */
   stated?: { value: Value; page: string };
+  /** `kept`: someone wrote this call, and both sides have it. `edited`: only one side has it. */
+  age?: 'kept' | 'edited';
 }
 
 export interface Seeds {
   seeds: Seed[];
   shapes: Shapes;
+  /** What the docs show that may be input. */
+  texts: string[];
+  options: Options;
+  /** The text of each file that was read, as the base has it. */
+  oldSources: string[];
 }
 
-interface Source {
-  file: string;
-  text: string;
-  onHead: boolean;
-}
-
-const MAX_FILES = 80;
-const MAX_FILE_BYTES = 400_000;
-const MAX_TOTAL_BYTES = 1_500_000;
-/** These pages show how things used to be. */
-const HISTORY = /change(log|s)|history|migrat|upgrad|release|\bv\d|node_modules|\.changeset/i;
-
-const isTypes = (file: string): boolean => /\.d\.[cm]?ts$/.test(file);
-const isPage = (file: string): boolean => isDocs(file) && /\.(md|markdown)$/i.test(file) && !HISTORY.test(file);
-const squash = (name: string): string => name.replace(/^@.*\/|[^a-z\d]/gi, '').toLowerCase();
-
-/** The head's files that may show how the subjects are used, best first, and the base's where they differ. */
-async function readSources({ repo, base, head, files: changed }: Frozen, subjects: Subject[]): Promise<Source[]> {
-  const files = await repo.list(head);
-  const dirs = new Set(subjects.map(({ file }) => packageOf(file, files)));
-  const stems = subjects.map(({ file }) => path.parse(file.replace(/\/index\.\w+$/, '')).name);
-  const mentions = new Set(
-    (
-      await repo.search(
-        head,
-        [...new Set(stems)].map((stem) => `/${stem}`),
-      )
-    ).map((m) => m.path),
-  );
-  const own = new Set([...subjects.map(({ file }) => file), ...changed.map((file) => file.path)]);
-  const rank = (file: string): number => {
-    if (own.has(file) || /^readme/i.test(path.basename(file))) return 0;
-    return isTypes(file) || /(^|\/)types?\.ts$/.test(file)
-      ? 1
-      : mentions.has(file)
-        ? 2
-        : isTest(file) || isPage(file)
-          ? 3
-          : 4;
-  };
-  let bytes = 0;
-  const chosen = [...files]
-    .filter(([file, { size }]) => size <= MAX_FILE_BYTES && (isScript(file) || isTypes(file) || isPage(file)))
-    .filter(
-      ([file]) => rank(file) < 4 && !/\.min\./.test(file) && (mentions.has(file) || dirs.has(packageOf(file, files))),
-    )
-    .sort(([a], [b]) => rank(a) - rank(b))
-    .slice(0, MAX_FILES)
-    .filter(([, { size }]) => {
-      bytes += size;
-      return bytes <= MAX_TOTAL_BYTES;
-    })
-    .map(([file]) => file);
-  const edited = changed.filter((file) => chosen.includes(file.path)).map((file) => file.basePath);
-  const [after, before] = await Promise.all([repo.readAll(head, chosen), repo.readAll(base, edited)]);
-  return [after, before].flatMap((texts) =>
-    [...texts].map(([file, text]) => ({ file, text, onHead: texts === after })),
-  );
-}
-
-/** An index file above a module usually hands on its named exports. */
-function mayReExport(file: string, subject: Subject): boolean {
-  const { dir, name } = path.parse(file);
-  return !subject.entry && name === 'index' && subject.file.startsWith(dir && `${dir}/`);
-}
-
-/** The path on the subject that a written call means, if it means this subject at all. */
-function resolveStep(
-  step: WrittenStep,
-  file: string,
-  subject: Subject,
-  files: Map<string, unknown>,
-): string[] | undefined {
-  const { from, path: written } = step;
-  const isMain = subject.entry?.subpath === '.' && packageOf(file, files) === subject.entry.dir;
-  let readings = [written];
-  if (from === undefined) {
-    if (!isPage(file) || !isMain) return undefined;
-    if (squash(written[0] ?? '') === squash(subject.name)) readings = [written.slice(1), written];
-  } else if (from.startsWith('.')) {
-    const found = findModule(path.join(path.dirname(file), from), files);
-    // An import of what only a build makes, or of the package's folder, means the main entry point.
-    const isMeant = found ? found === subject.file || (written.length > 0 && mayReExport(found, subject)) : isMain;
-    if (!isMeant) return undefined;
-  } else if (from !== subject.entry?.specifier) {
-    const aliased = /^[@~#]\w*\/(.+)/.exec(from)?.[1];
-    if (!aliased || !subject.file.replace(/(\/index)?\.\w+$/, '').endsWith(`/${aliased}`)) return undefined;
-  }
-  const callees = readings.map((reading) => calleeOf({ path: reading }));
-  return subject.callables.find((callable) => callees.includes(calleeOf(callable)))?.path;
-}
-
-function bindCall(call: WrittenCall, file: string, subject: Subject, files: Map<string, unknown>): Probe | undefined {
-  const steps: Step[] = [];
-  for (const { from, ...step } of call.steps) {
-    const resolved = step.on === undefined ? resolveStep({ ...step, from }, file, subject, files) : step.path;
-    if (!resolved) return undefined;
-    steps.push({ ...step, path: resolved });
-  }
-  return { target: subject.id, steps };
-}
+type Parse = (source: Source) => File | undefined;
 
 /** A subject's own declaration, else that of a declaration file, else the only one with that name. */
-function signaturesFor(subject: Subject, callee: string, all: Signature[]): Signature[] {
-  const named = all.filter((signature) => signature.callee === callee);
+function signaturesFor(subject: Subject, callee: string, named: Signature[]): Signature[] {
   const own = named.filter(({ file }) => file === subject.file);
   if (!subject.entry) return own;
   const stem = subject.file.replace(/\.\w+$/, '.d.');
@@ -143,52 +47,112 @@ function signaturesFor(subject: Subject, callee: string, all: Signature[]): Sign
   return callee !== 'default' && new Set(named.map(({ file }) => file)).size === 1 ? named : [];
 }
 
+function callsIn(source: Source, parse: Parse, found: Seeds): { call: WrittenCall; isExample: boolean }[] {
+  const { file, text } = source;
+  if (isPage(file)) {
+    const { calls, texts } = readExamples(text);
+    found.texts.push(...texts);
+    return calls.map((call) => ({ call, isExample: true }));
+  }
+  const tree = source.onHead || isTest(file) ? parse(source) : undefined;
+  const written = tree && isScript(file) ? readCalls(tree.program, text, { followData: isTest(file) }) : [];
+  return [
+    ...written.map((call) => ({ call, isExample: false })),
+    ...(tree ? readCommentExamples(tree) : []).map((call) => ({ call, isExample: true })),
+  ];
+}
+
+function addWritten(
+  sources: Source[],
+  subjects: Subject[],
+  files: Map<string, unknown>,
+  parse: Parse,
+  found: Seeds,
+): void {
+  const known = new Map<string, { seed: Seed; sides: Set<boolean> }>();
+  for (const source of sources) {
+    const { file, onHead, edited } = source;
+    for (const { call, isExample } of callsIn(source, parse, found)) {
+      const last = call.steps.at(-1) as Step;
+      for (const subject of subjects) {
+        const probe = bindCall(call, { file, isExample }, subject, files);
+        // An example may call a method of something that it never shows the making of.
+        if (!probe && isExample && subject.entry) {
+          found.shapes.suggest(subject.id, `#${last.path.at(-1)}`, last.args);
+          found.shapes.advertise(subject.id, `#${last.path.at(-1)}`, true);
+        }
+        if (!probe) continue;
+        const key = JSON.stringify(probe);
+        const { seed, sides } = known.get(key) ?? { seed: { probe } as Seed, sides: new Set<boolean>() };
+        known.set(key, { seed, sides });
+        for (const side of edited && (isTest(file) || isPage(file)) ? [onHead] : [true, false]) sides.add(side);
+        if (isExample || isTest(file)) seed.age = sides.size > 1 ? 'kept' : 'edited';
+        if (onHead && isExample && call.stated) seed.stated ??= { value: call.stated, page: file };
+        // Code that is not public owes nothing to the callers that it had before.
+        const showsUse = !call.refused && (onHead || subject.isPublic);
+        const step = probe.steps.at(-1) as Step;
+        if (isExample || isTest(file)) found.shapes.advertise(subject.id, calleeOf(step), isExample);
+        found.shapes[showsUse ? 'add' : 'suggest'](subject.id, calleeOf(step), step.args);
+      }
+    }
+  }
+  found.seeds.push(...[...known.values()].map(({ seed }) => seed));
+}
+
+/** The head's types alone: a type that it narrowed is the author's word that the old input is no longer valid. */
+function addDeclared(sources: Source[], subjects: Subject[], parse: Parse, { seeds, shapes, options }: Seeds): void {
+  const scripts = sources
+    .filter(({ file, onHead }) => onHead && !isTest(file) && !isPage(file))
+    .flatMap((source) => [parse(source)?.program ?? []].flat().map((program) => ({ ...source, program })));
+  const [known, written]: [Declarations, Map<string, string>] = [new Map(), new Map()];
+  for (const { file, program, text } of scripts) {
+    addDeclarations(program, text, known, written);
+    if (isScript(file)) readOptions(program, text, options);
+  }
+  const signatures = new Map<string, Signature[]>();
+  for (const signature of scripts.flatMap(({ file, program, text }) => readSignatures(file, program, text, known))) {
+    signatures.set(signature.callee, [...(signatures.get(signature.callee) ?? []), signature]);
+  }
+  for (const subject of subjects) {
+    const learn = (callee: string): Value[][] => {
+      const named = signatures.get(callee) ?? [];
+      const own = signaturesFor(subject, callee, named);
+      const likely = own.length > 0 || !subject.entry || callee === 'default' ? own : named.slice(0, 2);
+      const calls = likely.flatMap((signature) => signature.calls);
+      for (const args of calls) shapes[own.length > 0 ? 'add' : 'suggest'](subject.id, callee, args);
+      return calls;
+    };
+    [...signatures.keys()].filter((callee) => callee.startsWith('#')).forEach(learn);
+    for (const { path, isClass } of subject.callables) {
+      const steps = learn(calleeOf({ path })).map((args) => ({ path, args, construct: isClass || undefined }));
+      seeds.push(...steps.map((step) => ({ probe: { target: subject.id, steps: [step] } })));
+    }
+  }
+}
+
 /** Calls to start from, out of tests, docs, callers and types, and the shapes of input that these show. */
 export async function gatherSeeds(frozen: Frozen, subjects: Subject[]): Promise<Seeds> {
   const [sources, files] = await Promise.all([readSources(frozen, subjects), frozen.repo.list(frozen.head)]);
-  const programOf = memo((source: Source): Node | undefined => parseScript(source.file, source.text)?.program);
-  const [seeds, shapes] = [[] as Seed[], new Shapes()];
-
-  for (const source of sources) {
-    const { file, text, onHead } = source;
-    const program = isScript(file) && programOf(source);
-    const written = program ? readCalls(program, text, { followData: isTest(file) }) : [];
-    for (const call of isPage(file) ? readExamples(text) : written) {
-      for (const subject of subjects) {
-        const probe = bindCall(call, file, subject, files);
-        if (!probe) continue;
-        const stated = onHead && isPage(file) && call.stated ? { value: call.stated, page: file } : undefined;
-        seeds.push({ probe, stated });
-        const last = probe.steps.at(-1) as Step;
-        // Code that is not public owes nothing to the callers that it had before.
-        if (!call.refused && (onHead || subject.isPublic)) shapes.add(subject.id, calleeOf(last), last.args);
-      }
-    }
+  const parse = memo((source: Source) => parseScript(source.file, source.text));
+  const oldSources = sources.filter(({ onHead, edited }) => !(onHead && edited)).map(({ text }) => text);
+  const found: Seeds = { seeds: [], shapes: new Shapes(), texts: [], options: new Map(), oldSources };
+  addWritten(sources, subjects, files, parse, found);
+  addDeclared(sources, subjects, parse, found);
+  for (const { args } of found.seeds.flatMap(({ probe }) => probe.steps)) {
+    const fields = args.flatMap((arg) => (arg.kind === 'object' ? arg.entries : []));
+    for (const [name, value] of fields) if (found.options.has(name)) addOption(found.options, name, [value]);
   }
+  return found;
+}
 
-  // The head's types alone: a type that it narrowed is the author's word that the old input is no longer valid.
-  const typed = sources.filter(({ file, onHead }) => onHead && !isTest(file) && !isPage(file));
-  const known: Declarations = new Map();
-  const programs = typed.flatMap((source) =>
-    [programOf(source) ?? []].flat().map((program) => ({ ...source, program })),
-  );
-  for (const { program } of programs) addDeclarations(program, known);
-  const signatures = programs.flatMap(({ file, program, text }) => readSignatures(file, program, text, known));
-  const methods = new Set(signatures.map(({ callee }) => callee).filter((callee) => callee.startsWith('#')));
-  for (const subject of subjects) {
-    const learn = (callee: string): Value[][] => {
-      const calls = signaturesFor(subject, callee, signatures).flatMap((signature) => signature.calls);
-      for (const args of calls) shapes.add(subject.id, callee, args);
-      return calls;
-    };
-    methods.forEach(learn);
-    for (const { path: calleePath, isClass } of subject.callables) {
-      for (const args of learn(calleeOf({ path: calleePath }))) {
-        seeds.push({
-          probe: { target: subject.id, steps: [{ path: calleePath, args, construct: isClass || undefined }] },
-        });
-      }
-    }
+/** Takes in the calls that the tests were seen to make, and gives those that reading them did not find. */
+export function withRecorded({ seeds, shapes }: Seeds, calls: { probe: Probe; refused: boolean }[]): Seed[] {
+  const known = new Set(seeds.map(({ probe }) => probe.target + renderProgram(probe)));
+  const fresh = calls.filter(({ probe }) => !known.has(probe.target + renderProgram(probe)));
+  for (const { probe, refused } of fresh) {
+    const step = probe.steps.at(-1) as Step;
+    shapes[refused ? 'suggest' : 'add'](probe.target, calleeOf(step), step.args);
+    shapes.advertise(probe.target, calleeOf(step), false);
   }
-  return { seeds, shapes };
+  return fresh.map(({ probe }) => ({ probe }));
 }

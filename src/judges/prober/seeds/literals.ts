@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import { walk } from '../../../syntax/parse.ts';
-import { atom, callback, number, text, UNKNOWN, type Value } from '../probe.ts';
+import { atom, callback, number, text, UNKNOWN, unknown, type Value } from '../probe.ts';
 import { renderValue } from '../render.ts';
 
 const MAX_TEXT = 2000;
@@ -49,6 +49,24 @@ function standsAlone(fn: Node): boolean {
   return plain && [...used].every((name) => declared.has(name) || GLOBALS.test(name));
 }
 
+/** A plain function with the same parameters, which answers through the last of them if the original does. */
+function standIn(fn: Node & { params: Node[]; async?: boolean | null }): Value {
+  const names = fn.params.map((parameter, n) => (parameter.type === 'Identifier' ? parameter.name : `value${n + 1}`));
+  const [first = 'undefined', last] = [names[0], names.at(-1)];
+  let [answers, returns] = [false, 'body' in fn && (fn.body as Node).type !== 'BlockStatement'];
+  walk(fn, (node) => {
+    const uses = node.type === 'CallExpression' ? [node.callee, ...node.arguments] : [];
+    answers ||= /^(cb|callback|done|next)$/.test(last ?? '') && uses.some((used) => keyName(used) === last);
+    returns ||= node.type === 'ReturnStatement';
+  });
+  const body = answers ? `${last}(null, ${names.length > 1 ? first : 1})` : returns ? first : '{}';
+  return {
+    kind: 'callback',
+    code: `${fn.async ? 'async ' : ''}(${names.filter((name) => name !== 'this').join(', ')}) => ${body}`,
+    guessed: true,
+  };
+}
+
 /** Reads an expression without running it. `other` reads the names and calls in it. */
 export function readValue(expression: Node, source: string, other: (node: Node) => Value = () => UNKNOWN): Value {
   const node = unwrap(expression);
@@ -59,7 +77,11 @@ export function readValue(expression: Node, source: string, other: (node: Node) 
       return node.value.length > MAX_TEXT ? UNKNOWN : text(node.value);
     case 'TemplateLiteral': {
       const cooked = node.quasis[0]?.value.cooked ?? '';
-      return node.expressions.length > 0 || cooked.length > MAX_TEXT ? UNKNOWN : text(cooked);
+      return node.expressions.length > 0 || cooked.length > MAX_TEXT ? unknown('text') : text(cooked);
+    }
+    case 'BinaryExpression': {
+      const [left, right] = node.operator === '+' ? [read(node.left), read(node.right)] : [];
+      return left?.kind === 'string' && right?.kind === 'string' ? text(left.text + right.text) : UNKNOWN;
     }
     case 'NumericLiteral':
       return number(node.value);
@@ -77,7 +99,8 @@ export function readValue(expression: Node, source: string, other: (node: Node) 
     case 'ObjectExpression': {
       const entries = node.properties.flatMap((field): [string, Value][] => {
         const name = field.type === 'SpreadElement' ? undefined : keyName(field.key, field.computed);
-        return name === undefined ? [] : [[name, field.type === 'ObjectProperty' ? read(field.value) : UNKNOWN]];
+        if (name === undefined || field.type === 'SpreadElement') return [];
+        return [[name, field.type === 'ObjectProperty' ? read(field.value) : standIn(field)]];
       });
       return entries.length < node.properties.length || entries.length > MAX_ITEMS
         ? UNKNOWN
@@ -85,7 +108,8 @@ export function readValue(expression: Node, source: string, other: (node: Node) 
     }
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':
-      return codeOf(node).length <= MAX_TEXT && standsAlone(node) ? callback(codeOf(node)) : UNKNOWN;
+    case 'FunctionDeclaration':
+      return codeOf(node).length <= MAX_TEXT && standsAlone(node) ? callback(codeOf(node)) : standIn(node);
     case 'NewExpression':
     case 'CallExpression': {
       const maker = codeOf(node.callee);
@@ -105,17 +129,30 @@ export interface Vocabulary {
   strings: string[];
   numbers: number[];
   keys: string[];
+  /** The sources of regular expressions. */
+  patterns: string[];
 }
 
 /** The literals and property names on the lines that `wanted` accepts. */
 export function vocabularyOf(program: Node, wanted: (line: number) => boolean): Vocabulary {
-  const found: Vocabulary = { strings: [], numbers: [], keys: [] };
+  const found: Vocabulary = { strings: [], numbers: [], keys: [], patterns: [] };
   walk(program, (node) => {
     if (node.type === 'ImportDeclaration') return false;
     if (!wanted(node.loc?.start.line ?? 0)) return true;
     if (node.type === 'StringLiteral' && node.value.length <= 40) found.strings.push(node.value);
-    if (node.type === 'RegExpLiteral') found.strings.push(...(node.pattern.match(/[a-z]{2,20}|[^\w\\]/gi) ?? []));
-    if (node.type === 'NumericLiteral') found.numbers.push(node.value, node.value - 1, node.value + 1);
+    // Keywords are often listed in one string.
+    if (node.type === 'StringLiteral' && /^([\w-]+[ |,]){3,80}[\w-]+$/.test(node.value))
+      found.strings.push(...node.value.split(/[ |,]/));
+    if (node.type === 'RegExpLiteral' && node.pattern.length <= 400) {
+      found.patterns.push(node.pattern);
+      found.strings.push(...(node.pattern.match(/[a-z]{2,20}|[^\w\\]/gi) ?? []));
+    }
+    if (node.type === 'NumericLiteral') {
+      found.numbers.push(node.value, node.value - 1, node.value + 1);
+      // Parsers compare the codes of characters.
+      if (Number.isInteger(node.value) && node.value >= 9 && node.value <= 0xd7ff)
+        found.strings.push(String.fromCharCode(node.value));
+    }
     const isField = node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression';
     if (isField && !node.computed && node.property.type === 'Identifier') found.keys.push(node.property.name);
     return true;
