@@ -107,6 +107,7 @@ export class Explorer {
         difference,
         points: changed,
         cost: this.#costOf(probe),
+        plausible: this.#ground.materials.shapes.isPlausible(probe),
         age,
         trigger: trigger.slice(0, 4).join(' '),
       };

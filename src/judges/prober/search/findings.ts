@@ -9,6 +9,8 @@ export interface Sighting {
   points: number[];
   /** Lower is a better example. */
   cost: number;
+  /** Only such an input can bind, so a smaller one that is not must never take its place. */
+  plausible: boolean;
   /** It is an example from the tests or the docs, as written. */
   age?: Seed['age'];
   /** What the input has that its parent lacks, where that parent showed no difference. */
@@ -23,6 +25,10 @@ const HANDICAPS: Partial<Record<Kind, number>> = { acceptance: 4, error: 5 };
 function signatureOf({ target, steps }: Probe): string {
   const last = steps.at(-1) as Step;
   return `${target} ${calleeOf(last)} ${last.args.map(typeOf)}`;
+}
+
+function headStartOf({ plausible, difference }: Sighting): number {
+  return plausible ? (difference.kind === 'crash' || difference.kind === 'hang' ? 4 : 0.7) : 0;
 }
 
 function calleeAt({ probe, step }: Difference): string {
@@ -59,9 +65,10 @@ export class Findings {
     const cause = this.causeOf(points);
     const keys = [points.join(), ...(sighting.trigger ? [`${cause} ${sighting.trigger}`] : [])];
     if (sighting.age && this.#examples.length < MAX_SIGHTINGS) this.#examples.push(sighting);
-    for (const key of keys.map((part) => `${kind} ${effectOf(difference).fine} ${part}`)) {
+    for (const key of keys.map((part) => `${kind} ${effectOf(difference).fine} ${sighting.plausible} ${part}`)) {
       const known = this.#best.get(key);
-      if (known ? cost < known.cost : this.#best.size < MAX_SIGHTINGS) this.#best.set(key, sighting);
+      if (known ? cost < known.cost : this.#best.size < MAX_SIGHTINGS * (sighting.plausible ? 1.5 : 1))
+        this.#best.set(key, sighting);
     }
     return this.#kinds.size < this.#kinds.add(`${kind} ${cause}`).size;
   }
@@ -107,7 +114,7 @@ export class Findings {
       ];
       const handicap =
         (HANDICAPS[difference.kind] ?? 0) + (minor ? 2 : 0) + (isPublic(difference.probe.target) ? 0 : 2);
-      return { sighting, likes, cost: cost + handicap };
+      return { sighting, likes, cost: cost + handicap - headStartOf(sighting) };
     });
     const taken = new Map<string, number>();
     const priceOf = ({ likes, cost }: (typeof waiting)[number]): number =>
