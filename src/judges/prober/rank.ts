@@ -20,9 +20,9 @@ const BY_KIND: Record<Kind, number> = {
   crash: 4.3,
   hang: 4,
   mutation: 5,
-  value: 4,
+  value: 3.8,
   refusal: 4.3,
-  callbacks: 4,
+  callbacks: 4.8,
   acceptance: -1,
   error: -2,
 };
@@ -33,7 +33,7 @@ const BY_SIGN: Record<keyof Signs, number> = {
   obscurity: -1,
   garbled: -0.6,
   minor: -2.5,
-  pervasive: -2,
+  pervasive: -3,
   intricacy: -0.15,
   asksForNew: -6,
   inputMentioned: -0.7,
@@ -41,7 +41,7 @@ const BY_SIGN: Record<keyof Signs, number> = {
   mends: -2.5,
   spoils: 1,
   inField: -1.5,
-  breaksExample: 1.5,
+  breaksExample: 0.5,
   likeNewExample: -2,
 };
 

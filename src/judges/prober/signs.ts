@@ -26,7 +26,7 @@ export interface Signs {
   inputMentioned: boolean;
   /** The head refuses the input, and the contract says that it will refuse something. */
   refusalAnnounced: boolean;
-  /** The base's result holds `NaN`, `undefined` or the like, and the head's does not. */
+  /** The base's result holds `NaN`, `undefined` or the like, and the head's does not; or the head leaves its arguments alone. */
   mends: boolean;
   /** The reverse. */
   spoils: boolean;
@@ -66,7 +66,7 @@ export function signsIn(
     asksForNew: namesIn(probe).some((name) => novel.has(name)),
     inputMentioned: special.some((word) => words.some((other) => isSameWord(word, other))),
     refusalAnnounced: kind === 'refusal' && ANNOUNCES_REFUSAL.test(told),
-    mends: garbage < 0,
+    mends: garbage < 0 || (kind === 'mutation' && difference.head.arguments === 'unchanged'),
     spoils: garbage > 0,
     inField: Boolean(probe.steps[step]?.read),
   };

@@ -59,7 +59,7 @@ test('sees a state that a refused call leaves behind', async () => {
     ],
   };
   expect((await found(base, swapped, 'refactor: check once'))[0]).toMatch(
-    /^binding .*take\(\d+\).*balance\(\) returns/,
+    /^binding .*take\(\d+\); result1\.(take|balance)\(/,
   );
 });
 

@@ -5,7 +5,7 @@ import type { Corpus } from './corpus.ts';
 import { type Candidate, Explorer, type Ground } from './explorer.ts';
 import { completed, guessesFor } from './guesses.ts';
 import type { Materials } from './materials.ts';
-import { SWEEPS } from './sweeps.ts';
+import { SWEEPS, type Sweep } from './sweeps.ts';
 import { vary, withMethod } from './vary.ts';
 
 export interface Search {
@@ -51,12 +51,7 @@ function* methodCalls(corpus: Corpus, materials: Materials): Generator<Candidate
   }
 }
 
-function* sweep(
-  corpus: Corpus,
-  { neighboursOf }: (typeof SWEEPS)[number],
-  allowance: number,
-  m: Materials,
-): Generator<Candidate> {
+function* sweep(corpus: Corpus, { neighboursOf }: Sweep, allowance: number, m: Materials): Generator<Candidate> {
   const [seeds, changed] = [corpus.spread('seed', 60), corpus.spread('changed', 200)];
   const parents = new Set([...seeds.slice(0, 5), ...corpus.best('changed').slice(0, 8), ...seeds, ...changed]);
   const each = (allowance * 1.2) / Math.min(parents.size, 10);

@@ -3,10 +3,16 @@ import { array, BOOLEANS, FORMS, number, object, type Probe, type Step, text, ty
 import { fieldsOf, keysOf } from '../shapes.ts';
 import { fillUnknown } from './invent.ts';
 import type { Materials } from './materials.ts';
-import { FORMATS, NOTHING, TOKENS } from './samples.ts';
+import { CONSTRUCTS, FORMATS, NOTHING, TOKENS } from './samples.ts';
 import { piecesOf } from './texts.ts';
 
-const MAX_PLACES = 12;
+export interface Sweep {
+  neighboursOf(probe: Probe, materials: Materials): Probe[];
+  /** Of the budget. */
+  share: number;
+}
+
+const MAX_PLACES = 20;
 
 /** One value swapped for an empty one, or for a literal of the changed lines. */
 function boundariesOf(probe: Probe, { changed }: Materials): Probe[] {
@@ -41,8 +47,7 @@ function optionsOf(probe: Probe, m: Materials): Probe[] {
 }
 
 /** Each token at each of the first boundaries between the pieces of a text, and at its end. */
-function insertionsOf(probe: Probe, { changed }: Materials): Probe[] {
-  const tokens = [...new Set([...changed.strings.slice(0, 12), ...TOKENS])];
+function insertionsOf(probe: Probe, tokens: string[]): Probe[] {
   return replaceInProbe(probe, (value) => {
     if (value.kind !== 'string' || value.only) return [];
     const pieces = piecesOf(value.text);
@@ -56,11 +61,15 @@ function formatsOf(probe: Probe, { texts }: Materials): Probe[] {
   return replaceInProbe(probe, (value) => (value.kind === 'string' && !value.only ? all : []));
 }
 
-/** Ways to list a probe's neighbours in full, so that none is left to luck, with each one's share of the budget. */
-export const SWEEPS = [
+/** Ways to list a probe's neighbours in full, so that none is left to luck. */
+export const SWEEPS: Sweep[] = [
   { neighboursOf: boundariesOf, share: 0.08 },
   { neighboursOf: formsOf, share: 0.02 },
   { neighboursOf: optionsOf, share: 0.05 },
   { neighboursOf: formatsOf, share: 0.05 },
-  { neighboursOf: insertionsOf, share: 0.1 },
+  { neighboursOf: (probe) => insertionsOf(probe, CONSTRUCTS), share: 0.06 },
+  {
+    neighboursOf: (probe, { changed }) => insertionsOf(probe, [...changed.strings.slice(0, 12), ...TOKENS]),
+    share: 0.07,
+  },
 ];
