@@ -9,6 +9,7 @@ import { contradictedDocs } from './documented.ts';
 import { checkEntryPoints, type Survey } from './entry-points.ts';
 import { findSlowdowns } from './growth/slowdowns.ts';
 import { instrument, type Mark } from './instrument.ts';
+import { valuesOf } from './probe.ts';
 import { Findings } from './search/findings.ts';
 import { gatherMaterials } from './search/materials.ts';
 import { budgetFor, searchAll } from './search/phases.ts';
@@ -117,12 +118,12 @@ export async function examine(
       testedMarks,
     });
     if (cases.length + lost.length > 0) context.progress('proving the differences');
-    const plausible = searched.hot.filter((probe) => seeds.shapes.isPlausible(probe));
+    const natural = searched.hot.filter((probe) => seeds.shapes.oddnessOf(probe) < 0.5 && valuesOf(probe).length > 0);
     await restart();
     const proven: (Suspect | undefined)[] = [];
     for (const suspect of lost) proven.push(await prove(suspect));
     const [slower, differing] = await Promise.all([
-      findSlowdowns(context, { base, head }, targets, plausible, materials.changed),
+      findSlowdowns(context, { base, head }, targets, natural, materials.changed),
       select(cases, compare, prove),
     ]);
     proven.push(...slower, ...differing);

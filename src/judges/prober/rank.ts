@@ -59,6 +59,11 @@ function overlap<Item>(a: Item[], b: Item[]): number {
   return all === 0 ? 1 : (a.length + b.length - all) / all;
 }
 
+/** One sign is much like another. */
+function classesOf(traits: string[]): string[] {
+  return [...new Set(traits.map((trait) => (trait.length === 1 ? 'sign' : trait)))];
+}
+
 /** From 0 to 1: how likely it is that one repair would end both differences. */
 export function likenessOf(a: Profile, b: Profile): number {
   const effect =
@@ -67,7 +72,8 @@ export function likenessOf(a: Profile, b: Profile): number {
     0.25 * effect +
     0.2 * Number(a.cause === b.cause) +
     0.15 * overlap(a.points, b.points) +
-    0.3 * overlap(a.traits, b.traits) +
+    0.15 * overlap(a.traits, b.traits) +
+    0.15 * overlap(classesOf(a.traits), classesOf(b.traits)) +
     0.1 * Number(a.callee === b.callee)
   );
 }

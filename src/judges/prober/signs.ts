@@ -62,7 +62,7 @@ export function signsIn(
   const { minor, garbage } = effectOf(difference);
   return {
     minor,
-    intricacy: traits.length,
+    intricacy: traits.length + 2 * (probe.steps.length - 1),
     asksForNew: namesIn(probe).some((name) => novel.has(name)),
     inputMentioned: special.some((word) => words.some((other) => isSameWord(word, other))),
     refusalAnnounced: kind === 'refusal' && ANNOUNCES_REFUSAL.test(told),

@@ -182,7 +182,8 @@ export async function findTargets(frozen: Frozen): Promise<Aim> {
     .map(({ path: file, basePath }): Target => {
       const address = basePath === file ? { file } : { file, formerly: basePath };
       const isModule = isModuleFile(file, packages.get(packageOf(basePath, baseFiles)));
-      return { id: file, address, file, name: path.parse(file).name, isPublic: false, isModule };
+      const { versions } = entries.find(({ entry }) => entry?.dir === packageOf(basePath, baseFiles)) ?? {};
+      return { id: file, address, file, name: path.parse(file).name, isPublic: false, isModule, versions };
     });
   return {
     targets: [...entries, ...modules.slice(0, MAX_MODULES)],

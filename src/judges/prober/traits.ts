@@ -3,6 +3,7 @@ import { calleeOf, flatten, type Probe, typeOf, type Value } from './probe.ts';
 const CLASSES: [string, RegExp][] = [
   ['empty', /^$/],
   ['digit', /\d/],
+  ['comment', /\/\*.*\*\/|<!--.*-->/],
   ['upper case', /\p{Lu}/u],
   ['unicode', /[^\0-\x7f]/],
   ['whitespace', /[ \t]/],

@@ -40,6 +40,7 @@ function longerTexts(text: string, tokens: string[]): string[] {
   const tail = (token: string): string => (token === '!' ? "'x'" : "'!'");
   return [
     run(unit),
+    run(`${unit}\n`),
     ...tokens.map((token) => `${quote(unit)} + ${run(token)} + ${tail(token)}`),
     ...tokens.map((token) => `${run(token)} + ${tail(token)}`),
     ...tokens

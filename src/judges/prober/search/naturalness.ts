@@ -5,6 +5,7 @@ import { FORMATS } from './samples.ts';
 export type Garbledness = (probe: Probe) => number;
 
 const MAX_GARBLED = 4;
+const WORDLIKE = /^[^!-/:-@[-`{-~\t\n\r]+$/;
 
 /** Each pair of neighbours in a text, where a word or a number counts as one and the ends count too. */
 function pairsOf(text: string): string[] {
@@ -23,7 +24,7 @@ export function garbledness(own: string[]): Garbledness {
     const strange = [...new Set(texts.flatMap(pairsOf))].filter((pair) => !familiar.has(pair));
     return Math.min(
       MAX_GARBLED,
-      strange.reduce((sum, pair) => sum + (common.has(pair) ? 0.3 : 1), 0),
+      strange.reduce((sum, pair) => sum + (WORDLIKE.test(pair) ? 0.05 : common.has(pair) ? 0.4 : 1), 0),
     );
   };
 }

@@ -37,7 +37,7 @@ export const FORMATS = [
 ].flat();
 
 /** What may stand almost anywhere in one format or another, and is easily forgotten. */
-export const CONSTRUCTS = ['/* c */', '<!-- c -->', '// c\n', '# c\n', '"a b"', '\\ ', '\r\n', '\n\n', '1', '_'];
+export const CONSTRUCTS = ['/* c */', '<!-- c -->', '// c\n', '# c\n', '"a b"', '\\ ', '\r\n', '\r', '\n\n', '1', '_'];
 
 /** Pieces that mean something in one format or another. */
 export const TOKENS = [
