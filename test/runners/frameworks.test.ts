@@ -135,3 +135,14 @@ test('a mocha test that passes on a retry is no crash', async () => {
   const body = "let n = 0; it('settles', function () { this.retries(2); if (n++ < 1) throw new Error('again'); });";
   expect(listed(await runIn({ ...project('mocha'), 'test/a.js': body }))).toEqual(['passed test test/a.js settles']);
 });
+
+test.each(['0.28.5', '10.0.0'])('vitest %s runs as it would without us, and its exit code counts', async (version) => {
+  const run = await runIn(
+    {
+      'tools/vitest/package.json': manifest({ version }),
+      'tools/vitest/vitest.mjs': 'console.log([process.argv.slice(2), process.env.NODE_OPTIONS]); process.exit(3);',
+    },
+    { run: 'node tools/vitest/vitest.mjs run', only: ['a.test.js'] },
+  );
+  expect(run).toMatchObject({ runners: [], exitCode: 3, output: expect.stringContaining("[ [ 'run' ], undefined ]") });
+});

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { isStudy, noteLaunch } from '../study/notes.ts';
 import { type StudiedVitest, studyVitest } from '../study/vitest.ts';
 import { addFlags, dropFlags, hasFlag } from './arguments.ts';
-import { claim } from './claim.ts';
+import { claim, hideHook } from './claim.ts';
 import { describeError, isWanted, kit, narrowed, recordFileFailure, recordProgress } from './record.ts';
 import { isOver, recordVitestFile, type Task } from './vitest-tasks.ts';
 
@@ -28,6 +28,7 @@ interface Vitest {
   runner: { executeId(id: string): Promise<{ default: ReporterClass }> };
 }
 
+const KNOWN_VERSION = /^[1-5]\./;
 const GLOBAL = 'pair-verify.vitest-reporter';
 /** Vitest loads a reporter through Vite, which leaves only an .mjs file alone. */
 const OWN_MODULE = path.join(kit, `vitest-${process.pid}.mjs`);
@@ -114,8 +115,18 @@ function reporterFor(program: string, replacesConfigured: boolean): unknown {
   };
 }
 
+/** The reporter reaches into Vitest's internals, and would break a version that lays them out otherwise. */
+function isUnderstood(program: string): boolean {
+  const manifest = program.replace(/(vitest\.mjs|dist\/cli\.m?js)$/, 'package.json');
+  return fs.existsSync(manifest) && KNOWN_VERSION.test(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);
+}
+
 export function adaptVitest(program: string): void {
   if (/^(bench|list|init|--version|-v|--help|-h)$/.test(process.argv[2] ?? '')) return;
+  if (!isUnderstood(program)) {
+    hideHook();
+    return;
+  }
   claim('vitest');
   noteLaunch('in-workers');
   Object.assign(globalThis, { [Symbol.for(GLOBAL)]: reporterFor(program, !hasFlag(/^--reporters?(=|$)/)) });
