@@ -18,9 +18,17 @@ export interface StudiedConfig {
 /** Before version 3, a project and a file. */
 type Specification = { moduleId?: string; 1?: string };
 
+type Server = { config: { server: { fs: { allow: string[] } } } };
+
+interface Project {
+  config: StudiedConfig;
+  vite?: Server;
+  server: Server;
+}
+
 export interface StudiedVitest {
   config: StudiedConfig;
-  projects: { config: StudiedConfig }[];
+  projects: Project[];
   state: { getFiles(): Task[]; getUnhandledErrors(): unknown[] };
   runFiles(specifications: Specification[], all: boolean): Promise<unknown>;
 }
@@ -57,6 +65,8 @@ function serveFiles(vitest: StudiedVitest): void {
 /** Each file must load the modules anew and run one test at a time, or a site could not be put down to a test. */
 export function studyVitest(vitest: StudiedVitest, program: string): void {
   const setupFile = writeSetupFile(program);
+  // For an environment such as jsdom, Vite serves no file from outside the repository unless it is told to.
+  for (const project of vitest.projects) (project.vite ?? project.server).config.server.fs.allow.push(kit);
   for (const config of new Set([vitest, ...vitest.projects].map((project) => project.config))) {
     if (config.typecheck) config.typecheck.enabled = false;
     if (config.browser?.enabled) {
