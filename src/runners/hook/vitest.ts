@@ -134,5 +134,6 @@ export function adaptVitest(program: string): void {
   addFlags(`--reporter=${OWN_MODULE}`);
   if (!narrowed) return;
   dropFlags(/^--coverage(\.enabled)?(=|$)/);
-  addFlags('--coverage.enabled=false');
+  // Early releases of Vitest 1 read `=false` as text, which turns coverage on.
+  addFlags('--no-coverage.enabled');
 }
