@@ -3,6 +3,7 @@ import MagicString from 'magic-string';
 import { addedLines, type ChangedFile } from '../../freeze/diff.ts';
 import { AGENT } from '../../runners/study/protocol.ts';
 import { parseScript, walk } from '../../syntax/parse.ts';
+import { isFunction, nameOf } from './functions.ts';
 import { REACHED } from './protocol.ts';
 
 /** A statement that the change wrote, that follows a deletion, or that uses a changed constant. */
@@ -28,7 +29,6 @@ export type Weave = (path: string, code: MagicString, reach: string) => boolean;
 /** The sandbox's `$PAIR_VERIFY_INSIDE`, spelt out for a child process that was given no variables. */
 const INSIDE = '/pair-verify/inside';
 const RUNS = /^(?!Block|Empty|Labeled)\w+Statement$|^VariableDeclaration$/;
-const FUNCTION = /Function(Declaration|Expression)$|Method$/;
 
 /**
  * Reports to the search, or else to a study's agent, which it starts where no runner has. It passes a type check, and
@@ -50,15 +50,6 @@ function ${name}(id${any})${any} {
 `;
 }
 
-function nameOf(ancestors: Node[]): string {
-  const names = ancestors.map((node, n) => {
-    if (!FUNCTION.test(node.type)) return undefined;
-    const holders = [node, ancestors[n - 1]] as { id?: Node; key?: Node }[];
-    return holders.map((holder) => holder.id ?? holder.key).find((id) => id?.type === 'Identifier')?.name;
-  });
-  return names.findLast(Boolean) ?? '';
-}
-
 function isMarkable(node: Node, parent: Node | undefined): boolean {
   if (parent?.type === 'ArrowFunctionExpression') return parent.body === node && node.type !== 'BlockStatement';
   if (!parent || parent.type === 'LabeledStatement' || !RUNS.test(node.type)) return false;
@@ -77,12 +68,12 @@ function findSites(program: Node, file: ChangedFile): Site[] {
   const gaps = file.hunks.filter(({ added }) => added.length === 0).map(({ headStart }) => headStart);
   const constants = new Set<string>();
   const sites = new Map<Node, Site>();
-  const inFunction = (ancestors: Node[]): boolean => ancestors.some(({ type }) => FUNCTION.test(type));
+  const inFunction = (ancestors: Node[]): boolean => ancestors.some(isFunction);
 
   function markAround(chain: Node[]): void {
-    const at = chain.findLastIndex((node, n) => isMarkable(node, chain[n - 1]) || FUNCTION.test(node.type));
+    const at = chain.findLastIndex((node, n) => isMarkable(node, chain[n - 1]) || isFunction(node));
     const node = chain[at];
-    if (node && FUNCTION.test(node.type) && 'body' in node) {
+    if (node && isFunction(node) && 'body' in node) {
       const body = node.body as Node;
       const first = body.type === 'BlockStatement' ? body.body.find((child) => isMarkable(child, body)) : body;
       if (first) sites.set(first, { node: first, parent: first === body ? node : body, within: nameOf(chain) });
@@ -97,11 +88,11 @@ function findSites(program: Node, file: ChangedFile): Site[] {
     const followsGap = gaps.includes(start.line) || (node.type === 'BlockStatement' && gaps.includes(end.line));
     if (node.type === 'BlockStatement' ? !gaps.includes(end.line) : !lines.has(start.line) && !followsGap) return;
     markAround(chain());
-    const holder = ancestors.findLast(({ type }) => type === 'VariableDeclarator' || FUNCTION.test(type));
+    const holder = ancestors.findLast((outer) => outer.type === 'VariableDeclarator' || isFunction(outer));
     if (
       holder?.type === 'VariableDeclarator' &&
       holder.id.type === 'Identifier' &&
-      !FUNCTION.test(`${holder.init?.type}`)
+      !(holder.init && isFunction(holder.init))
     ) {
       if (!inFunction(ancestors)) constants.add(holder.id.name);
     }

@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { addedLines, type ChangedFile } from '../../../freeze/diff.ts';
 import { parseScript, walk } from '../../../syntax/parse.ts';
+import { isFunction, nameOf } from '../functions.ts';
 
 /** A changed line whose cost may depend on the size of an input. */
 export interface HotSpot {
@@ -26,13 +27,8 @@ function calleeName(node: Node | undefined): string | undefined {
 }
 
 function functionNames(ancestors: Node[]): string[] {
-  return ancestors.flatMap((node, n) => {
-    if (!/Function|Method/.test(node.type)) return [];
-    const holders = [node, ancestors[n - 1]] as ({ id?: Node; key?: Node } | undefined)[];
-    return holders
-      .map((holder) => holder?.id ?? holder?.key)
-      .flatMap((id) => (id?.type === 'Identifier' ? id.name : []));
-  });
+  const names = ancestors.map((node, n) => (isFunction(node) ? nameOf(ancestors.slice(0, n + 1)) : ''));
+  return [...new Set(names)].filter(Boolean);
 }
 
 const repeats = (node: Node): boolean => LOOP.test(node.type) || BUILT_IN.has(calleeName(node) ?? '');
