@@ -152,3 +152,28 @@ test('nothing is claimed where the runner died before it had run every file', as
   const result = await study(base, { 'lib.js': DOUBLE });
   expect(result).toMatchObject({ untested: [], check: 'the tests did not run to their end' });
 });
+
+test('vitest is followed in an environment that Vite serves as it does jsdom', async () => {
+  const base = {
+    ...project('vitest'),
+    'vitest.config.mjs': "export default { test: { environment: './page.mjs' } };",
+    'page.mjs': "export default { name: 'page', transformMode: 'web', setup: () => ({ teardown() {} }) };",
+  };
+  const body = "it('doubles', () => assert.equal(require('../lib.js').double(3), 6));";
+  const result = await study(base, { 'lib.js': DOUBLE, 'test/lib.test.js': testFile('vitest', body) });
+  expect(result).toMatchObject({ untested: [], notes: [], check: '2 mutants of the changed lines: 2 killed' });
+});
+
+test('where many files reach a mutant, the last can kill it, and it survives only if all pass', async () => {
+  const calls = (check: string) => `const { isBig } = require('../lib.js'); test('calls', () => { ${check} });`;
+  const weak = Array.from({ length: 20 }, (_, n) => [`test/a${n}.test.js`, calls('expect(isBig(30)).toBe(true);')]);
+  const base = {
+    ...project('jest'),
+    ...Object.fromEntries(weak),
+    'test/z.test.js': calls('expect(isBig(3)).toBe(false);'),
+    'lib.js': 'exports.isBig = function isBig(n) {\n  return n > 9;\n};\n',
+  };
+  const result = await study(base, { 'lib.js': ['n > 9', 'n >= 20'] });
+  expect(result.check).toBe('4 mutants of the changed lines: 3 killed; 1 survived');
+  expect(result.survivors).toEqual(['The tests still pass if `n >= 20` becomes `n > 20` in `isBig`.']);
+});

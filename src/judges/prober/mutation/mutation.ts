@@ -5,7 +5,8 @@ import { WHOLE_COMMAND } from '../../../runners/study/protocol.ts';
 import { type Evidence, skipped } from '../../../verdict/evidence.ts';
 import { type Bench, coverageOf } from '../coverage.ts';
 import { FATES_FILE, type Fate, PLAN_FILE, type Plan, type Task } from './plan.ts';
-import { share, spread, tasksFor } from './schedule.ts';
+import { spread, tasksFor } from './schedule.ts';
+import { jointFate, shareMutants, shareUnits, unitsOf } from './share.ts';
 import { type Judged, reportOn } from './survivors.ts';
 
 const DRIVER = 'node "$PAIR_VERIFY_INSIDE/mutation-driver.cjs"';
@@ -14,7 +15,9 @@ const FATE = /^\{"site":(\d+),"fate":"(killed|survived|confirmed|unjudged)"\}$/g
 const SECONDS_A_SAMPLE = 5;
 const GRACE_MS = 5000;
 
-async function runPlan({ signal }: Context, bench: Bench, plan: Plan): Promise<[number, Fate['fate']][]> {
+type Fates = Map<number, Fate['fate']>;
+
+async function runPlan({ signal }: Context, bench: Bench, plan: Plan): Promise<Fates> {
   const command = { run: DRIVER, timeoutMs: plan.deadline - Date.now() + GRACE_MS, junit: [] };
   const files = { ...bench.files, [PLAN_FILE]: JSON.stringify(plan) };
   const { reports } = await runTests(bench.tree, command, {
@@ -25,7 +28,7 @@ async function runPlan({ signal }: Context, bench: Bench, plan: Plan): Promise<[
     signal,
   });
   const lines = [...(reports.get(FATES_FILE) ?? '').matchAll(FATE)];
-  return lines.map(([, site, fate]) => [Number(site), fate as Fate['fate']]);
+  return new Map(lines.map(([, site, fate]) => [Number(site), fate as Fate['fate']]));
 }
 
 /** What became of each mutant that is compiled in. */
@@ -37,14 +40,20 @@ export async function judgeMutants(context: Context, bench: Bench): Promise<Judg
   const unsampled = new Set(slow.filter((task) => !sample.has(task)).map(({ site }) => site));
   const tasks = reached.filter(({ site }) => !unsampled.has(site));
   const deadline = Date.now() + policy.prober.seconds * 1000;
+  const cores = availableParallelism();
+  const run = (own: Task[], stage: Plan['stage']): Promise<Fates> =>
+    runPlan(context, bench, { units: unitsOf(own, units), tasks: own, deadline, stage, cores });
 
-  function planFor(own: Task[]): Plan {
-    const needed = new Set(own.flatMap((task) => task.units));
-    return { units: units.filter(({ id }) => needed.has(id)), tasks: own, deadline };
-  }
   if (tasks.length > 0) context.progress(`trying ${tasks.length} mutants of the changed lines`);
-  const shares = tasks.length > 0 ? share(tasks, units, availableParallelism()) : [];
-  const fates = new Map((await Promise.all(shares.map((own) => runPlan(context, bench, planFor(own))))).flat());
+  const judged = await Promise.all(shareMutants(tasks, units, cores).map((own) => run(own, 'judge')));
+  const fates: Fates = new Map(judged.flatMap((share) => [...share]));
+  const survivors = Date.now() < deadline ? tasks.filter(({ site }) => fates.get(site) === 'survived') : [];
+  const shares = shareUnits(survivors, units, cores);
+  const confirmed = await Promise.all(shares.map((own) => run(own, 'confirm')));
+  for (const { site } of survivors) {
+    const concerned = confirmed.filter((_, n) => shares[n]?.some((task) => task.site === site));
+    fates.set(site, jointFate(concerned.map((share) => share.get(site))));
+  }
   const tried = new Set(tasks.map(({ site }) => site));
   return bench.mutants.map((mutant) => {
     const otherwise = unsampled.has(mutant.site) ? 'unsampled' : tried.has(mutant.site) ? 'late' : 'unreached';

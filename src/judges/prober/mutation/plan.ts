@@ -37,6 +37,9 @@ export interface Plan {
   tasks: Task[];
   /** In milliseconds since the epoch. */
   deadline: number;
+  /** `judge` leaves its survivors unconfirmed if that work is worth sharing among the `cores`. `confirm` takes them up. */
+  stage: 'judge' | 'confirm';
+  cores: number;
 }
 
 export interface Fate {

@@ -4,10 +4,6 @@ import { KINDS } from './mutators.ts';
 import type { Task, Unit } from './plan.ts';
 import type { Woven } from './weave.ts';
 
-/** Starting one more runner pays only if it takes this much work off the others. */
-const WORTH_A_WORKER_MS = 4000;
-const START_MS = 200;
-
 /** At most `count` of the items, spread evenly, so that every run takes the same. */
 export function spread<Item>(items: Item[], count: number): Item[] {
   const step = Math.max(1, items.length / count);
@@ -45,16 +41,4 @@ export function tasksFor(all: Unit[], mutants: Woven[], changed: Set<string>): {
     for (const site of new Set([...outside, ...tests.flatMap(({ sites }) => sites)])) tasks.get(site)?.units.push(id);
   }
   return { units, tasks: [...tasks.values()].filter((task) => task.units.length > 0) };
-}
-
-/** Deals the tasks out to as many workers as the work is worth. */
-export function share(tasks: Task[], units: Unit[], cores: number): Task[][] {
-  const byId = new Map(units.map((unit) => [unit.id, unit]));
-  const visitMs = (id: string): number => (byId.get(id)?.ms ?? 0) + START_MS;
-  // Each unit is visited about twice, warm and to confirm. A mutant that runs outside the tests needs a visit more.
-  const visited = [...new Set(tasks.flatMap((task) => task.units))];
-  const single = tasks.flatMap(({ site, units: [id = ''] }) => (byId.get(id)?.outside.includes(site) ? [id] : []));
-  const workMs = [...visited, ...visited, ...single].reduce((sum, id) => sum + visitMs(id), 0);
-  const count = Math.max(1, Math.min(cores, tasks.length, Math.ceil(workMs / WORTH_A_WORKER_MS)));
-  return Array.from({ length: count }, (_, n) => tasks.filter((_task, index) => index % count === n));
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { FATES_FILE, type Fate, PLAN_FILE, type Plan, type Task, type Unit } from '../plan.ts';
+import { shareUnits } from '../share.ts';
 import { tryFresh } from './fresh.ts';
 import { stopRunners, stopSharedRunners } from './visits.ts';
 import { tryWarm } from './warm.ts';
@@ -44,10 +45,14 @@ async function faceWarm(unit: Unit): Promise<void> {
   }
 }
 
+function survivors(): Task[] {
+  return plan.tasks.filter(({ site }) => fates.get(site) === 'survived');
+}
+
 /** Survivors that can be on together, as none lies within another. */
 function nextToConfirm(): Task[] {
   const group: Task[] = [];
-  for (const task of plan.tasks.filter(({ site }) => fates.get(site) === 'survived')) {
+  for (const task of survivors()) {
     const overlaps = ({ file, start, end }: Task): boolean =>
       file === task.file && start < task.end && task.start < end;
     if (!group.some(overlaps)) group.push(task);
@@ -87,6 +92,11 @@ async function judge(): Promise<void> {
     const wasFresh = left.length === ids.length && left.every((id) => units.get(id)?.launch.serves !== 'in-process');
     settle(site, fate === 'survived' && wasFresh ? 'confirmed' : fate);
   }
+  if (shareUnits(survivors(), plan.units, plan.cores).length <= 1) await confirmSurvivors();
+}
+
+async function confirmAll(): Promise<void> {
+  for (const { site } of plan.tasks) fates.set(site, 'survived');
   await confirmSurvivors();
 }
 
@@ -97,4 +107,4 @@ function finish(): never {
 
 fs.rmSync(PLAN_FILE);
 setTimeout(finish, plan.deadline - Date.now());
-void judge().then(finish);
+void (plan.stage === 'judge' ? judge() : confirmAll()).then(finish);
