@@ -2,8 +2,8 @@ import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
 import { addedLines, type ChangedFile } from '../../freeze/diff.ts';
 import { AGENT } from '../../runners/study/protocol.ts';
+import { enclosingName, isFunction } from '../../syntax/names.ts';
 import { parseScript, walk } from '../../syntax/parse.ts';
-import { isFunction, nameOf } from './functions.ts';
 import { REACHED } from './protocol.ts';
 
 /** A statement that the change wrote, that follows a deletion, or that uses a changed constant. */
@@ -76,9 +76,10 @@ function findSites(program: Node, file: ChangedFile): Site[] {
     if (node && isFunction(node) && 'body' in node) {
       const body = node.body as Node;
       const first = body.type === 'BlockStatement' ? body.body.find((child) => isMarkable(child, body)) : body;
-      if (first) sites.set(first, { node: first, parent: first === body ? node : body, within: nameOf(chain) });
+      if (first)
+        sites.set(first, { node: first, parent: first === body ? node : body, within: enclosingName(chain) ?? '' });
     } else if (node && inFunction(chain.slice(0, at))) {
-      sites.set(node, { node, parent: chain[at - 1] as Node, within: nameOf(chain) });
+      sites.set(node, { node, parent: chain[at - 1] as Node, within: enclosingName(chain) ?? '' });
     }
   }
 

@@ -9,6 +9,8 @@ import { witnessesFor } from './witness.ts';
 const MAX_BINDING = 5;
 const MAX_ADVICE = 5;
 const MAX_PROOFS = 16;
+/** After this, only what would bind is still proven. */
+const BACKSTOP_MS = 30_000;
 /** Two differences that are this alike are one finding. */
 const SAME = 0.9;
 
@@ -61,6 +63,7 @@ export async function select(
   prove: (suspect: Suspect) => Promise<Suspect | undefined>,
 ): Promise<Suspect[]> {
   const chosen: { found: Case; suspect: Suspect }[] = [];
+  const deadline = performance.now() + BACKSTOP_MS;
   let proofs = 0;
   const groups = [
     { wanted: (found: Case) => found.effect === 'binding' && found.page !== undefined, limit: MAX_BINDING },
@@ -77,6 +80,7 @@ export async function select(
         chosen.map((one) => one.found.profile),
       );
       if (!found || chosen.filter((one) => one.found.effect === found.effect).length >= limit) break;
+      if (found.effect === 'advice' && performance.now() > deadline) break;
       waiting = waiting.filter((one) => one !== found);
       if (!(await isSteady(found.difference, compare))) continue;
       proofs++;

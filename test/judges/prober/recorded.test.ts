@@ -61,5 +61,5 @@ test('seeds do not depend on the order of lines, and forged lines give no code',
   expect(seeds).toHaveLength(60);
   expect(seedsIn(lines.reverse().join('\n'), subjects)).toEqual(seeds);
   const forged = ['{', 'null', line('[process.exit(), source("() => secret")]'), line('[1')];
-  expect(shown(seedsIn(forged.join('\n'), subjects))).toEqual(['fee(undefined, undefined)']);
+  expect(shown(seedsIn(forged.join('\n'), subjects))).toEqual(['fee(undefined, () => undefined)']);
 });

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { addedLines, type ChangedFile } from '../../../freeze/diff.ts';
+import { enclosingName, isFunction } from '../../../syntax/names.ts';
 import { parseScript, walk } from '../../../syntax/parse.ts';
-import { isFunction, nameOf } from '../functions.ts';
 
 /** A changed line whose cost may depend on the size of an input. */
 export interface HotSpot {
@@ -27,7 +27,7 @@ function calleeName(node: Node | undefined): string | undefined {
 }
 
 function functionNames(ancestors: Node[]): string[] {
-  const names = ancestors.map((node, n) => (isFunction(node) ? nameOf(ancestors.slice(0, n + 1)) : ''));
+  const names = ancestors.map((node, n) => (isFunction(node) ? (enclosingName(ancestors.slice(0, n + 1)) ?? '') : ''));
   return [...new Set(names)].filter(Boolean);
 }
 

@@ -26,7 +26,8 @@ export interface Placement extends Source {
   link?: string;
 }
 
-const TIMEOUT_SECONDS = 90;
+/** An ordinary test has no watchdog, so a call that never ends costs all of this, and the memory that it may take. */
+const TIMEOUT_SECONDS = 20;
 /** The search saw virtual timers, and real ones may take far longer. */
 const ASYNC_MS = 5000;
 
@@ -75,7 +76,7 @@ export function plainWitnesses(test: Test, placement: Placement): Witness[] {
       : '';
     return {
       files: { [file]: textOf(test, placement.syntax) },
-      command: `${linking(folder, placement)}node --test-reporter=spec --test-force-exit ${start}${shellWord(`./${file}`)}`,
+      command: `${linking(folder, placement)}node --max-old-space-size=1024 --test-reporter=spec --test-force-exit ${start}${shellWord(`./${file}`)}`,
       timeout: TIMEOUT_SECONDS,
       generated: true,
     };

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
+import { enclosingName, isFunction } from '../../../syntax/names.ts';
 import { parseScript, walk } from '../../../syntax/parse.ts';
-import { isFunction, nameOf } from '../functions.ts';
 import { BRANCH, MAX_BRANCHES } from '../protocol.ts';
 
 /** One way that a condition can go, or the start of a function. */
@@ -46,7 +46,13 @@ export function traceBranches({ side, file, source, changed }: Traced, table: Br
   function number(node: Node, ancestors: Node[], fn: Node): number {
     const [line = 0, last = 0] = [node.loc?.start.line, node.loc?.end.line];
     const isChanged = changed.has(line) || (conditionOf(ancestors.at(-1) as Node) === node && changed.has(last));
-    const branch: Branch = { side, file, line, within: nameOf(ancestors), distance: isChanged ? 'changed' : 'far' };
+    const branch: Branch = {
+      side,
+      file,
+      line,
+      within: enclosingName(ancestors) ?? '',
+      distance: isChanged ? 'changed' : 'far',
+    };
     added.push({ branch, fn });
     return table.push(branch, branch) - 2;
   }
