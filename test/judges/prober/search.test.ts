@@ -124,3 +124,11 @@ test("starts from the calls that a test's table makes", async () => {
   };
   expect((await found(base, { 'lib/tier.js': ['? 1', '? 2'] }))[0]).toMatch(/tier\(\{ code: 'dlog' \}\) returns 1/);
 });
+
+test('a base that calls back without end has no behaviour to keep', async () => {
+  const source =
+    'export function fill(size, draw) {\n  let id = draw();\n  while (id.length !== size) id = draw();\n  return id;\n}\n';
+  const base = library(source, "lib.fill(1, () => 'a');");
+  const guarded: Files = { 'index.js': ['  let id', "  if (size === 0) return '';\n  let id"] };
+  expect((await found(base, guarded, 'refactor: tidy')).filter((one) => one.includes('calls back'))).toEqual([]);
+});

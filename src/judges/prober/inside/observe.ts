@@ -120,7 +120,8 @@ function finishesWithin(timeout: number, start: () => void): boolean {
   }
 }
 
-function conclude({ seen, watched, calls }: Recording): Seen {
+function conclude({ seen, watched, calls, called }: Recording): Seen {
+  if (called > MAX_CALLS_MADE) return HANGS;
   const after = watched.map(({ argument }) => describe(argument));
   const changed = watched.some(({ before }, n) => before !== after[n]);
   const random = world.draws > 0 || undefined;
