@@ -18,7 +18,7 @@ function lostEntry(target: Target, entry: Entry, by: LoadBy, error: string, cont
   return {
     rule: 'entry-point-broken',
     key: entry.specifier,
-    effect: lacksPeer || declared ? 'advice' : 'binding',
+    effect: lacksPeer || declared || !target.isPublic ? 'advice' : 'binding',
     declared,
     path: target.file,
     message: `${input} works on the base and fails on the head: ${brief(error)}`,
@@ -40,7 +40,7 @@ function lostExport(target: Target, address: Address, by: LoadBy, name: string, 
   return {
     rule: 'export-removed',
     key: `${target.name} ${name}`,
-    effect: declared ? 'advice' : 'binding',
+    effect: declared || !target.isPublic ? 'advice' : 'binding',
     declared,
     path: target.file,
     message: `${input} ${base} on the base, but ${head} on the head.`,

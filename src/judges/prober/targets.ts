@@ -1,6 +1,6 @@
 import path from 'node:path/posix';
 import type { ChangedFile } from '../../freeze/diff.ts';
-import { isLockFile, isScript, isTest } from '../../freeze/file-kinds.ts';
+import { isDocs, isLockFile, isScript, isTest } from '../../freeze/file-kinds.ts';
 import type { Frozen } from '../../freeze/freeze.ts';
 import { packageOf, parseManifest } from '../../freeze/manifests.ts';
 import { usersOfChangedDependencies } from './dependencies.ts';
@@ -128,21 +128,31 @@ async function entryTargets({ repo, base, head, files: changed }: Frozen, dir: s
     .filter((file) => file.startsWith(prefix) && baseFiles.has(file) && isLibrary(file))
     .map((file) => file.slice(prefix.length));
   const headSubpaths = new Map(subpathsOf(after, modules));
+  const subpaths = subpathsOf(before, modules);
+  const specifierOf = (subpath: string): string => path.join(packageName || dir, subpath);
+  // A pattern offers a package's helpers along with the rest, so only the docs can tell that a module is meant for users.
+  const sampled = subpaths
+    .map(([subpath]) => subpath)
+    .filter((subpath) => subpath !== '.' && !(subpath in Object(before.exports)));
+  const named = sampled.length > 0 ? await repo.search(base, sampled.map(specifierOf)) : [];
+  const isOffered = (subpath: string): boolean =>
+    !sampled.includes(subpath) ||
+    named.some((match) => isDocs(match.path) && match.text.includes(specifierOf(subpath)));
 
-  return subpathsOf(before, modules).map(([subpath, files]) => {
+  return subpaths.map(([subpath, files]) => {
     const now = headSubpaths.get(subpath) ?? files;
     const tracked = now.map((file) => findModule(path.join(dir, file), headFiles)).find(Boolean);
     const source = tracked ?? now.map((file) => sourceOf(dir, file, headFiles)).find(Boolean);
     // Source is called in place of what is built from it, since only source shows which changed lines ran.
     const direct = source && baseFiles.has(source) && (!tracked || /\.[cm]?tsx?$/.test(tracked));
-    const specifier = path.join(packageName || dir, subpath);
+    const specifier = specifierOf(subpath);
     return {
       id: `${dir}:${subpath}`,
       address: direct ? { file: source } : { package: dir, subpath },
       file: source ?? manifestFile,
       name: specifier,
       entry: { dir, subpath, specifier, packageName, importsItself, published, peers },
-      isPublic: published,
+      isPublic: published && isOffered(subpath),
       versions: [`${before.version}`, `${after.version}`],
       isModule: files.every((file) => isModuleFile(file, before)),
     };

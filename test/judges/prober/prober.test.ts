@@ -128,10 +128,11 @@ describe('a published package', () => {
     expect(binding(await probe({ ...library('', '', { private: true }), ...two }, unexported, 'Tidy'))).toEqual([]);
   });
 
-  test('must keep what a pattern of its exports offers, unless the pattern is for the whole package', async () => {
+  test('must keep what a pattern of its exports offers and its docs name, unless the pattern is for the whole package', async () => {
     const tools = Object.fromEntries(['a', 'b', 'c', 'z'].map((name) => [`tools/${name}.js`, `export ${FEE}`]));
-    const without = async (exports) =>
-      binding(await probe({ ...library('', '', { exports }), ...tools }, { 'tools/z.js': null }, 'Tidy'));
+    const without = async (exports, example = "import 'subject/z';") =>
+      binding(await probe({ ...library('', example, { exports }), ...tools }, { 'tools/z.js': null }, 'Tidy'));
+    expect(await without({ './*': './tools/*.js' }, '')).toEqual([]);
     expect(await without({ './*': './tools/*.js' })).toEqual(['binding entry-point-broken']);
     expect(await without({ './*': './tools/*.js', './z': null })).toEqual([]);
     expect(await without({ './*': './*' })).toEqual([]);

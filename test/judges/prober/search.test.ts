@@ -90,6 +90,15 @@ describe('an object in another form', () => {
     expect((await found(base, head))[0]).toMatch(/^binding new-crash: .*__proto__: null/);
   });
 
+  test('does not bind where the examples have no object', async () => {
+    const coupons = library(
+      "export function off(cents, code) {\n  return code === 'A' ? 0 : cents;\n}\n",
+      "lib.off(5, 'A');",
+    );
+    const head: Files = { 'index.js': ["code === 'A'", "String(code).toUpperCase() === 'A'"] };
+    expect((await found(coupons, head, 'Ignore case')).filter((one) => one.startsWith('binding'))).toEqual([]);
+  });
+
   test('does not bind where the head means to write to its first argument', async () => {
     const head: Files = { 'index.js': ['  return', '  record.seen = true;\n  return'] };
     expect((await found(base, head, 'Mark records as seen')).filter((one) => one.startsWith('binding'))).toEqual([]);
