@@ -49,7 +49,7 @@ function kindOf(base: Seen, head: Seen): Pick<Difference, 'kind' | 'aspect'> | u
   return base.callbacks === head.callbacks ? undefined : { kind: 'callbacks', aspect: 'callbacks' };
 }
 
-export function differenceOf(probe: Probe, before: Trace, after: Trace): Difference | undefined {
+function differenceOf(probe: Probe, before: Trace, after: Trace): Difference | undefined {
   for (const [step, base] of before.steps.entries()) {
     const head = after.steps[step];
     // Where the base itself broke, it has no behaviour to keep.

@@ -1,6 +1,7 @@
 import { type Difference, fails } from './difference.ts';
 import { gapBetween } from './gap.ts';
 import { readShown, type Shown } from './plain/shown.ts';
+import { withoutLabels } from './protocol.ts';
 
 /** How the outcome changed, without the particulars of the input. */
 export interface Effect {
@@ -59,9 +60,7 @@ function measure({ base, head, aspect }: Difference): Effect {
     return { coarse: gists.join('>'), fine: gists.join('>'), minor: false, garbage: 0 };
   }
   const read = (text: string): Shown =>
-    readShown(
-      aspect === 'result' ? text.replace(/^\w+ /, '') : `[${text.replace(/(?<=^|\] )(later:)?(#\d+)?(?=\[)/g, '')}]`,
-    );
+    readShown(aspect === 'result' ? text.replace(/^\w+ /, '') : `[${withoutLabels(text)}]`);
   const gap = gapBetween(read(base[aspect]), read(head[aspect]));
   const [before, after] = gap ? [textOf(gap.base), textOf(gap.head)] : [base[aspect], head[aspect]];
   const [lost = '', gained = ''] = disagreementOf(before, after);

@@ -14,6 +14,7 @@ import { Findings } from './search/findings.ts';
 import { gatherMaterials } from './search/materials.ts';
 import { budgetFor, searchAll } from './search/phases.ts';
 import { tracePoints } from './search/points.ts';
+import { sample } from './search/sample.ts';
 import type { Search } from './search/search.ts';
 import { gatherSeeds, type Seed, type Subject, withRecorded } from './seeds/gather.ts';
 import { recordedSeeds } from './seeds/recorded.ts';
@@ -100,7 +101,7 @@ export async function examine(
     // What shows only after earlier probes have left their traces would fail its proof.
     await restart();
     const isPublic = (id: string): boolean => subjects.some((subject) => subject.id === id && subject.isPublic);
-    const sampled = await repeatable(findings.sample(MAX_LEADS * 1.5, isPublic), compare);
+    const sampled = await repeatable(sample(findings, MAX_LEADS * 1.5, isPublic), compare);
     const shrunk = await shrinkAll(sampled.slice(0, MAX_LEADS), {
       ...ground,
       deadline: performance.now() + SHRINK_BACKSTOP_MS,

@@ -50,6 +50,11 @@ export const GETTER = 'get ';
 /** Stands before a call of a callback that came after its step had returned. */
 export const LATER = 'later:';
 
+/** The arguments in `Seen.callbacks`, without what says when each call came and to which callback. */
+export function withoutLabels(callbacks: string): string {
+  return callbacks.replace(/(?<=^|\] )(later:)?(#\d+)?(?=\[)/g, '');
+}
+
 export const HANGS: Seen = { result: 'hangs', arguments: 'unchanged', callbacks: '' };
 
 /** The global set in which instrumented code records its marks during a search. */

@@ -49,7 +49,7 @@ const BY_SIGN: Record<keyof Signs, number> = {
 const REPEAT_PENALTY = 5;
 
 /** Higher is more likely a mistake. */
-export function suspicionOf({ kind, signs, isPublic, tested }: Profile): number {
+function suspicionOf({ kind, signs, isPublic, tested }: Profile): number {
   const weighed = Object.entries(BY_SIGN).map(([sign, weight]) => weight * Number(signs[sign as keyof Signs]));
   return weighed.reduce((sum, weight) => sum + weight, BY_KIND[kind] + (isPublic ? 3 : 0) + (tested ? 0 : 1));
 }

@@ -45,7 +45,7 @@ const NO_LIBRARY =
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.mjs', '.cjs', '.jsx'];
 
 /** Code that other code calls: not a test, an example or a tool's settings. */
-export function isLibrary(file: string): boolean {
+function isLibrary(file: string): boolean {
   return isScript(file) && !isTest(file) && !NO_LIBRARY.test(file);
 }
 

@@ -1,5 +1,6 @@
 import type { Difference } from '../difference.ts';
 import { atom, flatten, mapValue, type Step, type Value } from '../probe.ts';
+import { withoutLabels } from '../protocol.ts';
 import { quote } from '../render.ts';
 import type { Test } from './file.ts';
 import { type Claim, narrow } from './narrow.ts';
@@ -85,9 +86,8 @@ function itemsOf(descriptions: string): Shown[] {
   return shown.kind === 'list' ? shown.items : [];
 }
 
-/** The arguments of each call, without the marks that say when it came and to which callback. */
 function callsOf(callbacks: string): Shown[] {
-  return itemsOf(callbacks.replace(/(?<=^|\] )(later:)?(#\d+)?(?=\[)/g, ''));
+  return itemsOf(withoutLabels(callbacks));
 }
 
 function checkArguments(difference: Difference, script: Script): Check | undefined {

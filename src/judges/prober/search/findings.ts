@@ -1,4 +1,4 @@
-import type { Comparison, Difference, Kind } from '../difference.ts';
+import type { Comparison, Difference } from '../difference.ts';
 import { effectOf } from '../effect.ts';
 import { calleeOf, type Probe, type Step, typeOf } from '../probe.ts';
 import type { Seed } from '../seeds/gather.ts';
@@ -18,20 +18,13 @@ export interface Sighting {
 }
 
 const MAX_SIGHTINGS = 6000;
-const CROWDING = 0.35;
-/** An error that went or changed is seldom a mistake. */
-const HANDICAPS: Partial<Record<Kind, number>> = { acceptance: 4, error: 5 };
 
 function signatureOf({ target, steps }: Probe): string {
   const last = steps.at(-1) as Step;
   return `${target} ${calleeOf(last)} ${last.args.map(typeOf)}`;
 }
 
-function headStartOf({ plausible, difference }: Sighting): number {
-  return plausible ? (difference.kind === 'crash' || difference.kind === 'hang' ? 4 : 0.7) : 0;
-}
-
-function calleeAt({ probe, step }: Difference): string {
+export function calleeAt({ probe, step }: Difference): string {
   const shown = probe.steps[step] as Step;
   return `${probe.target} ${shown.read ? 'field' : calleeOf(shown)}`;
 }
@@ -67,8 +60,8 @@ export class Findings {
     if (sighting.age && this.#examples.length < MAX_SIGHTINGS) this.#examples.push(sighting);
     for (const key of keys.map((part) => `${kind} ${effectOf(difference).fine} ${sighting.plausible} ${part}`)) {
       const known = this.#best.get(key);
-      if (known ? cost < known.cost : this.#best.size < MAX_SIGHTINGS * (sighting.plausible ? 1.5 : 1))
-        this.#best.set(key, sighting);
+      const hasRoom = this.#best.size < MAX_SIGHTINGS * (sighting.plausible ? 1.5 : 1);
+      if (known ? cost < known.cost : hasRoom) this.#best.set(key, sighting);
     }
     return this.#kinds.size < this.#kinds.add(`${kind} ${cause}`).size;
   }
@@ -92,41 +85,6 @@ export class Findings {
       (example) =>
         example.age === age && this.causeOf(example.points) === cause && effectOf(example.difference).coarse === effect,
     );
-  }
-
-  /** Up to `limit` differences: the most natural first, and each less welcome for every one like it that came before. */
-  sample(limit: number, isPublic: (target: string) => boolean): Sighting[] {
-    const waiting = this.all().map((sighting) => {
-      const { difference, points, trigger, cost } = sighting;
-      const [{ coarse, fine, minor }, callee, cause] = [
-        effectOf(difference),
-        calleeAt(difference),
-        this.causeOf(points),
-      ];
-      const likes = [
-        difference.kind,
-        callee,
-        `cause ${cause}`,
-        coarse,
-        `${callee} ${cause} ${coarse}`,
-        `${callee} ${fine}`,
-        `${coarse} ${trigger}`,
-      ];
-      const handicap =
-        (HANDICAPS[difference.kind] ?? 0) + (minor ? 2 : 0) + (isPublic(difference.probe.target) ? 0 : 2);
-      return { sighting, likes, cost: cost + handicap - headStartOf(sighting) };
-    });
-    const taken = new Map<string, number>();
-    const priceOf = ({ likes, cost }: (typeof waiting)[number]): number =>
-      likes.reduce((price, like) => price + Math.sqrt(taken.get(like) ?? 0) * CROWDING, cost);
-    const chosen: Sighting[] = [];
-    while (chosen.length < limit && waiting.length > 0) {
-      const prices = waiting.map(priceOf);
-      const [next] = waiting.splice(prices.indexOf(Math.min(...prices)), 1) as [(typeof waiting)[number]];
-      for (const like of next.likes) taken.set(like, (taken.get(like) ?? 0) + 1);
-      chosen.push(next.sighting);
-    }
-    return chosen;
   }
 
   all(): Sighting[] {

@@ -19,7 +19,7 @@ export interface Points {
 /** Past this, parsing a file costs more than the search can spare. */
 const MAX_TRACED_BYTES = 1_000_000;
 
-export function removedLines({ hunks }: ChangedFile): Set<number> {
+function removedLines({ hunks }: ChangedFile): Set<number> {
   return new Set(hunks.flatMap(({ baseStart, removed }) => removed.map((_, n) => baseStart + n)));
 }
 

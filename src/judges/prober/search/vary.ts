@@ -12,7 +12,7 @@ const MAX_STEPS = 10;
 const MAX_ARGS = 6;
 
 /** Arguments like those of the callee's examples. Values from earlier steps come back, as keys and names do in real use. */
-export function argumentsFor(probe: Probe, callee: Pick<Step, 'on' | 'path'>, m: Materials): Value[] {
+function argumentsFor(probe: Probe, callee: Pick<Step, 'on' | 'path'>, m: Materials): Value[] {
   const example = pick(m.random, m.shapes.ideasFor(probe.target, callee));
   const args = example?.map((arg) => like([arg], m)) ?? Array.from({ length: below(m.random, 3) }, () => invent(m));
   const earlier = probe.steps.flatMap((step) => step.args);
