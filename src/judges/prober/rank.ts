@@ -34,19 +34,19 @@ const BY_SIGN: Record<keyof Signs, number> = {
   garbled: -0.6,
   minor: -2.5,
   pervasive: -3,
-  intricacy: -0.15,
+  intricacy: -0.25,
   asksForNew: -6,
   inputMentioned: -0.7,
   refusalAnnounced: -0.5,
   mends: -2.5,
   spoils: 1,
   inField: -1.5,
-  breaksExample: 0.5,
+  breaksExample: -1,
   likeNewExample: -2,
 };
 
 /** What a finding loses for being just like one that is already shown. */
-const REPEAT_PENALTY = 5;
+const REPEAT_PENALTY = 4;
 
 /** Higher is more likely a mistake. */
 function suspicionOf({ kind, signs, isPublic, tested }: Profile): number {

@@ -85,11 +85,12 @@ function fits(value: Value, examples: Value[], isOption: boolean): boolean {
 
 /** How far a value strays from the types of its examples. Where they say nothing, only exotic values count. */
 function strayOf(value: Value, examples: Value[], depth = 0): number {
-  const [type, known] = [typeOf(value), examples.filter(({ kind }) => kind !== 'unknown')];
+  const [type, known] = [typeOf(value), examples.filter(({ kind }) => kind !== 'unknown' && kind !== 'result')];
   const isOpen = known.length === 0 || known.length < examples.length;
-  const isShown = known.some((example) => typeOf(example) === type || example.kind === 'result');
+  const isShown = examples.some((example) => typeOf(example) === type);
   const isAbsent = type === 'undefined' || type === 'null';
-  let stray = isShown || type === 'result' ? 0 : isAbsent ? 1 : isOpen ? (ORDINARY.test(type) ? 0.3 : 0.7) : 2;
+  const unexampled = known.length > 0 ? (isOpen ? 1.2 : 2) : ORDINARY.test(type) ? 0.3 : 0.7;
+  let stray = isShown ? 0 : type === 'result' ? 0.5 : isAbsent ? 1 : unexampled;
   if (value.kind === 'string' && /[^\t\n\r -\u{10ffff}]/u.test(value.text)) stray += 0.5;
   if (value.kind === 'object' && value.form) stray += 0.3;
   if (depth > 2) return stray;

@@ -5,6 +5,7 @@ import type { Probe } from './probe.ts';
 import { renderProgram } from './render.ts';
 import type { Ground } from './search/explorer.ts';
 import type { Sighting } from './search/findings.ts';
+import { KINDS_OF_TEXT, traitsOf } from './traits.ts';
 
 const ROUNDS = 40;
 const TRIES_EACH_ROUND = 4;
@@ -32,8 +33,11 @@ class Shrinking {
     const { probe } = this.best.difference;
     const { shapes, garbledness } = this.#ground.materials;
     const [size, oddness, garbled] = [sizeOf(probe), shapes.oddnessOf(probe), garbledness(probe)];
+    // Cut in half, a comment is only stray signs, which differ for other reasons.
+    const needed = this.best.trigger.filter((trait) => KINDS_OF_TEXT.includes(trait));
     this.#untried = reductionsOf(probe)
       .filter((smaller) => sizeOf(smaller) < size && shapes.oddnessOf(smaller) <= oddness)
+      .filter((smaller) => needed.every((trait) => traitsOf(smaller).includes(trait)))
       .filter((smaller) => garbledness(smaller) <= garbled + 0.5)
       .filter((smaller) => !this.#start.plausible || shapes.isPlausible(smaller));
   }

@@ -32,7 +32,7 @@ export interface Signs {
   spoils: boolean;
   /** It is in a field of an instance, which a harmless refactor may change. */
   inField: boolean;
-  /** A call that the tests or docs of both sides have differs for the same cause. */
+  /** A call that the tests or docs of both sides have differs for the same cause, so the author has likely seen it. */
   breaksExample: boolean;
   /** A call that the change adds to the tests or docs differs for the same cause. */
   likeNewExample: boolean;
@@ -53,20 +53,23 @@ export function signsIn(
   told: string,
   novel: Set<string>,
 ): Omit<Signs, 'breaksDown' | 'oddness' | 'pervasive' | 'obscurity' | 'garbled' | 'breaksExample' | 'likeNewExample'> {
-  const { probe, kind, step } = difference;
+  const { probe, kind, step, base, head } = difference;
   const traits = traitsOf(probe);
   const special = [
     ...wordsOf(traits.filter((trait) => !/\(\)$|^(object|number|array|boolean)$/.test(trait)).join(' ')),
   ];
   const words = [...wordsOf(told)];
   const { minor, garbage } = effectOf(difference);
+  // A function that answers by a callback often returns whatever that happens to return.
+  const isIncidental =
+    kind === 'value' && base.callbacks !== '' && [base, head].some(({ result }) => result === 'returns undefined');
   return {
-    minor,
+    minor: minor || isIncidental,
     intricacy: traits.length + 2 * (probe.steps.length - 1),
     asksForNew: namesIn(probe).some((name) => novel.has(name)),
     inputMentioned: special.some((word) => words.some((other) => isSameWord(word, other))),
     refusalAnnounced: kind === 'refusal' && ANNOUNCES_REFUSAL.test(told),
-    mends: garbage < 0 || (kind === 'mutation' && difference.head.arguments === 'unchanged'),
+    mends: garbage < 0 || (kind === 'mutation' && head.arguments === 'unchanged'),
     spoils: garbage > 0,
     inField: Boolean(probe.steps[step]?.read),
   };

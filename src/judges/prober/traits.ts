@@ -11,6 +11,8 @@ const CLASSES: [string, RegExp][] = [
   ['control', /[^\t\n\r -\u{10ffff}]/u],
 ];
 
+export const KINDS_OF_TEXT = CLASSES.map(([name]) => name);
+
 function traitsOfText(text: string): string[] {
   const signs = text.match(/[!-/:-@[-`{-~]/g) ?? [];
   return [...CLASSES.filter(([, pattern]) => pattern.test(text)).map(([name]) => name), ...signs];

@@ -109,7 +109,7 @@ export class Explorer {
         cost: this.#costOf(probe),
         plausible: this.#ground.materials.shapes.isPlausible(probe),
         age,
-        trigger: trigger.slice(0, 4).join(' '),
+        trigger: trigger.sort((a, b) => b.length - a.length).slice(0, 4),
       };
       if (findings.add(sighting)) this.lastNews = this.spent;
     } else {

@@ -14,7 +14,7 @@ export interface Sighting {
   /** It is an example from the tests or the docs, as written. */
   age?: Seed['age'];
   /** What the input has that its parent lacks, where that parent showed no difference. */
-  trigger?: string;
+  trigger: string[];
 }
 
 const MAX_SIGHTINGS = 6000;
@@ -56,7 +56,7 @@ export class Findings {
     const { difference, points, cost } = sighting;
     const kind = `${calleeAt(difference)} ${difference.kind}`;
     const cause = this.causeOf(points);
-    const keys = [points.join(), ...(sighting.trigger ? [`${cause} ${sighting.trigger}`] : [])];
+    const keys = [points.join(), ...(sighting.trigger.length > 0 ? [`${cause} ${sighting.trigger}`] : [])];
     if (sighting.age && this.#examples.length < MAX_SIGHTINGS) this.#examples.push(sighting);
     for (const key of keys.map((part) => `${kind} ${effectOf(difference).fine} ${sighting.plausible} ${part}`)) {
       const known = this.#best.get(key);
