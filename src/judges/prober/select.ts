@@ -47,10 +47,17 @@ function toSuspect(found: Case, key: string): Suspect {
   };
 }
 
-/** Once lines are known to be at fault, what else they do is noise. */
+/** The same lines giving the same outcome are one finding. Once they are known to be at fault, all else is noise too. */
 function repeats(found: Case, earlier: Case): boolean {
   if (likenessOf(found.profile, earlier.profile) >= SAME) return true;
-  if (earlier.effect === 'advice') return false;
+  if (earlier.effect === 'advice') {
+    const [own, other] = [found, earlier].map(({ name, profile, difference }) => [
+      name,
+      profile.cause,
+      difference.head[difference.aspect],
+    ]);
+    return `${own}` === `${other}`;
+  }
   const { cause } = earlier.profile;
   const addsNothing = found.difference.kind === earlier.difference.kind || found.effect === 'advice';
   return keyOf(found) === keyOf(earlier) || (addsNothing && cause !== undefined && found.points.includes(cause));

@@ -64,11 +64,10 @@ describe('two seats', () => {
 
   test("a model can uphold the prober's advice", async () => {
     const repo = pullRequest(shop, { 'src/price.js': ['  return', '  if (count === 3) return 0;\n  return'] });
-    expect(brief(await judged({}, { repo, mode: 'gated' }))).toEqual(['PASS_WITH_ISSUES', 'behaviour-changed']);
-    expect(brief(await judged({ primary: scriptedJudge('a') }, { repo, mode: 'gated' }))).toEqual([
-      'NEEDS_WORK',
-      'behaviour-changed',
-    ]);
+    const advice = ['behaviour-changed', 'changed-lines-untested', 'mutant-survived'];
+    expect(brief(await judged({}, { repo, mode: 'gated' }))).toEqual(['PASS_WITH_ISSUES', ...advice]);
+    const upheld = await judged({ primary: scriptedJudge('a') }, { repo, mode: 'gated' });
+    expect(brief(upheld)).toEqual(['NEEDS_WORK', ...advice]);
   });
 });
 

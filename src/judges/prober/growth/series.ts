@@ -1,3 +1,4 @@
+import { interleave } from '../interleave.ts';
 import { scriptOf } from '../plain/script.ts';
 import { atom, calleeOf, flatten, mapValue, type Probe, type Step, type Value, withArgs } from '../probe.ts';
 import { quote, renderCalls, renderValue } from '../render.ts';
@@ -108,12 +109,6 @@ function growthsOf(original: Probe, tokens: string[], name: string): Grown[][] {
     const shown = `${renderCalls(probe, name)} for each n below size`;
     return [...values, [{ probe, step, program: programOf(probe, undefined, step), shown }]];
   });
-}
-
-/** Takes the first of every list, then the second, and so on, so that a limit leaves none out. */
-function interleave<Item>(lists: Item[][]): Item[] {
-  const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })));
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
 /** Ways to grow the probes, with an equal share for each function. `literals` come from the changed lines. */

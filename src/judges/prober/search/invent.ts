@@ -24,12 +24,14 @@ const BY_NAME: [RegExp, Maker][] = [
     among(CALLBACKS),
   ],
   [/(opt(ion)?s?|config|settings)$/i, someOptions],
+  [/(domain|host(name)?)$/i, () => text('www.example.com')],
+  [/(url|uri|href|origin)$/i, () => text('https://example.com/a?b=1')],
   [/(date|time)$/i, among(BUILT_INS.slice(0, 2))],
   [/(buf(fer)?|bytes)$/i, among(BUILT_INS.slice(4, 6))],
   [/(obj(ect)?|target|record|defaults|context|schema)\d?$/i, aRecord],
   [/(arr(ay)?|list|items|values|coll(ection)?|iterable|args)\d?$/i, among(LISTS)],
   [/^[nixy]$|(num(ber)?|count|size|len(gth)?|index|limit|ms|width|start|end|min|max|amount)$/i, aNumber],
-  [/^s$|(str(ing)?|te?xt|src|source|input|url|path|name|key|pattern|html|xml|css|code|content)\d?$/i, aText],
+  [/^s$|(str(ing)?|te?xt|src|source|input|path|name|key|pattern|html|xml|css|code|content)\d?$/i, aText],
 ];
 const ANYTHING = [
   aText,

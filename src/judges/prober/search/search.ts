@@ -1,3 +1,4 @@
+import { interleave } from '../interleave.ts';
 import type { Probe } from '../probe.ts';
 import { below, shuffled } from '../random.ts';
 import type { Seed, Subject } from '../seeds/gather.ts';
@@ -53,7 +54,9 @@ function* methodCalls(corpus: Corpus, materials: Materials): Generator<Candidate
 
 function* sweep(corpus: Corpus, { neighboursOf }: Sweep, allowance: number, m: Materials): Generator<Candidate> {
   const [seeds, changed] = [corpus.spread('seed', 60), corpus.spread('changed', 200)];
-  const parents = new Set([...seeds.slice(0, 5), ...corpus.best('changed').slice(0, 8), ...seeds, ...changed]);
+  // An input that passes just beside the change is often one token away from it.
+  const first = [seeds, corpus.best('changed'), corpus.best('near')].map((best) => best.slice(0, 6));
+  const parents = new Set([...interleave(first), ...seeds, ...changed]);
   const each = (allowance * 1.2) / Math.min(parents.size, 10);
   for (const parent of parents) {
     yield* shuffled(m.random, neighboursOf(parent.probe, m))
