@@ -1,0 +1,2 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+function killGroup(pid){try{pid&&process.kill(-pid,"SIGKILL")}catch{}}async function waitForGroup(child,stops){let kill=()=>killGroup(child.pid),lingering;child.once("exit",()=>{lingering=setTimeout(kill,2e3)});for(let stop of stops)stop?.addEventListener("abort",kill);stops.some(stop=>stop?.aborted)&&kill();try{return await child}finally{clearTimeout(lingering);for(let stop of stops)stop?.removeEventListener("abort",kill)}}export{killGroup,waitForGroup};
