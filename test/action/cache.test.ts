@@ -55,7 +55,7 @@ test.concurrent('a push fills the cache, and a pull request uses it, saves only 
     expect(shelves()).toEqual([...SHARED, expect.stringMatching(/^pull on refs\/pull\//)]);
     expect(service.artifacts).toEqual(['pair-verify-report-1']);
     const files = unzipSync(new Uint8Array(service.blobs.get('pair-verify-report-1') as Buffer));
-    expect(Object.keys(files)).toEqual(['report.json', 'report.md', 'report.sarif']);
+    expect(Object.keys(files).sort()).toEqual(['report.json', 'report.md', 'report.sarif']);
     expect(JSON.parse(strFromU8(files['report.json']))).toEqual(report);
     expect((await judge()).report.reused).toBe(true);
     expect((await push()).log).not.toContain('running npm');
